@@ -1,0 +1,1 @@
+"""Semantic data contracts for dbt."""

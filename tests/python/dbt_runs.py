@@ -1,0 +1,62 @@
+"""Real dbt, run on throwaway projects."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+ROOT = Path(__file__).parents[2]
+PROJECT_FILES = ["dbt_project.yml", "packages.yml", "profiles.yml", ".dbtignore"]
+PROJECT_FOLDERS = ["macros", "models", "seeds", "analyses", "tests/generic"]
+
+
+@dataclass
+class DbtRun:
+    returncode: int
+    output: str
+    results: dict[str, dict]  # run_results.json by node name
+
+    def status(self, name):
+        return self.results[name]["status"]
+
+
+def copy_checkout(destination):
+    """The repository's dbt project, without build products."""
+    destination.mkdir(parents=True, exist_ok=True)
+    for name in PROJECT_FILES:
+        shutil.copy(ROOT / name, destination / name)
+    for name in PROJECT_FOLDERS:
+        shutil.copytree(ROOT / name, destination / name)
+    return destination
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def run_dbt(project, *args):
+    results_file = project / "target/run_results.json"
+    results_file.unlink(missing_ok=True)
+    done = subprocess.run(
+        [Path(sys.executable).with_name("dbt"), "--no-use-colors", *args],
+        cwd=project,
+        env=os.environ | {"DBT_PROFILES_DIR": str(project), "DO_NOT_TRACK": "1"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    rows = json.loads(results_file.read_bytes())["results"] if results_file.exists() else []
+    results = {row["unique_id"].split(".")[2]: row for row in rows}
+    return DbtRun(done.returncode, done.stdout + done.stderr, results)
+
+
+def query(database, sql):
+    with duckdb.connect(database, read_only=True) as connection:
+        return connection.execute(sql).fetchall()
