@@ -1,0 +1,74 @@
+{# What `value` should have been, in words; none if it has the shape. #}
+{% macro shape_wanted(shape, value) %}
+    {% set is_text = value is string and value | trim != '' %}
+    {% set is_list = fieldpact.is_list(value) %}
+    {% set matches = modules.re.fullmatch %}
+    {% if shape == 'text' %}
+        {% set fits, wanted = is_text, 'text (put it in quotes)' %}
+    {% elif shape == 'flag' %}
+        {% set fits, wanted = value is boolean, 'true or false' %}
+    {% elif shape == 'scalar' %}
+        {% set fits, wanted = value is string or value is not iterable, 'a single value' %}
+    {% elif shape == 'names' %}
+        {% set fits = is_text or (is_list and value and value | select('string') | map('trim') | select | list | length == value | length) %}
+        {% set wanted = 'a name or a list of names (quote any that YAML reads as a number, true or false)' %}
+    {% elif shape == 'values' %}
+        {% set fits = is_list and value and not value | reject('string') | select('iterable') | list %}
+        {% set wanted = 'a list of one or more single values' %}
+        {% if fits and value | select('boolean') | list and value | reject('boolean') | reject('none') | list %}
+            {% set fits, wanted = false, 'values of one kind (YAML reads yes, no, on and off as true or false: put them in quotes)' %}
+        {% endif %}
+    {% elif shape == 'version' %}
+        {% set fits = value is not float and matches('\\d+(\\.\\d+){0,2}', value | string) %}
+        {% set wanted = 'a version in three parts, such as 2.10.0' ~ (' (YAML reads 2.10 as the number 2.1)' if value is float else '') %}
+    {% elif shape == 'range' %}
+        {% set clause = '\\s*(==|!=|>=|<=|~=|>|<)?\\s*\\d+(\\.\\d+){0,2}(\\.\\*)?\\s*' %}
+        {% set fits = is_text and matches(clause ~ '(,' ~ clause ~ ')*', value) %}
+        {% set wanted = 'a version range in quotes, such as ">=2.1,<3"' %}
+    {% elif shape == 'duration' %}
+        {% set fits = fieldpact.duration_minutes(value) is not none %}
+        {% set wanted = 'a duration such as "15 minutes", "2 hours" or "1 day"' %}
+    {% elif shape == 'date' %}
+        {% set parts = (value | string).split('-') | map('int') | list %}
+        {% set fits = matches(fieldpact.date_pattern(), value | string) and parts[0] > 0 and
+            (modules.datetime.date(parts[0], parts[1], 1) + modules.datetime.timedelta(days=parts[2] - 1)).month == parts[1] %}
+        {% set wanted = 'a date such as 2030-01-31' %}
+    {% elif shape == 'criticality' %}
+        {% set fits, wanted = value in ['low', 'medium', 'high'], 'low, medium or high' %}
+    {% elif shape == 'replacement' %}
+        {% set fits = is_text or (value is mapping and value and not value.values() | reject('string') | list) %}
+        {% set wanted = 'a column name, or a mapping of purpose to column name' %}
+    {% elif shape == 'condition' %}
+        {% set fits, wanted = is_text or value is boolean, 'an SQL condition' %}
+    {% elif shape == 'count' %}
+        {% set fits, wanted = matches('[1-9]\\d*', value | string), 'a whole number, 1 or more' %}
+    {% elif shape == 'fraction' %}
+        {% set fits, wanted = value is not boolean and 0 < value | float(0) <= 1, 'a number above 0 and at most 1' %}
+    {% endif %}
+    {{ return(none if fits else wanted) }}
+{% endmacro %}
+
+
+{% macro shape_problem(path, wanted, value) %}
+    {% set found = 'missing' if value is none else value | lower if value is boolean else (value | string if value.isoformat is defined else value | pprint) %}
+    {{ return('`' ~ path ~ '` must be ' ~ wanted ~ ', but is ' ~ found | truncate(80) ~ '.') }}
+{% endmacro %}
+
+
+{% macro is_list(value) %}
+    {{ return(value is sequence and value is not string and value is not mapping) }}
+{% endmacro %}
+
+
+{# A value that may be one name, several or absent, as a list. #}
+{% macro as_list(value) %}
+    {{ return([value] if value is string else value or []) }}
+{% endmacro %}
+
+
+{# "2 hours" as 120; none for anything that is no duration. #}
+{% macro duration_minutes(value) %}
+    {% set parts = modules.re.fullmatch('(?i)\\s*([1-9]\\d*)\\s*(minute|hour|day|week)s?\\s*', value | string) %}
+    {% set minutes = {'minute': 1, 'hour': 60, 'day': 1440, 'week': 10080} %}
+    {{ return(parts.group(1) | int * minutes[parts.group(2) | lower] if parts else none) }}
+{% endmacro %}

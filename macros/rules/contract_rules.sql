@@ -1,0 +1,78 @@
+{# The row rules of a dataset's contract. Each is a mapping of
+   rule, column_name, detail (in words), broken (an SQL condition) and, for one column's rule, value (its SQL). #}
+{% macro contract_rules(node) %}
+    {% set rules = fieldpact.key_rules(node) %}
+    {% for name, column in node.columns.items() %}
+        {% set contract = fieldpact.contract_of(column) %}
+        {% if contract %}
+            {% set value = fieldpact.column_sql(node, name) %}
+            {% for rule, detail, broken in fieldpact.column_rules(contract, value) %}
+                {% do rules.append({'rule': rule, 'column_name': name, 'detail': detail, 'broken': broken, 'value': value}) %}
+            {% endfor %}
+        {% endif %}
+    {% endfor %}
+    {{ return(rules) }}
+{% endmacro %}
+
+
+{% macro key_rules(node) %}
+    {% set names = fieldpact.as_list(fieldpact.contract_of(node).get('key')) %}
+    {% set columns = [] %}
+    {% for name in names %}
+        {% do columns.append(fieldpact.column_sql(node, name)) %}
+    {% endfor %}
+    {{ return([
+        {
+            'rule': 'key_present', 'column_name': names | join(', '), 'detail': 'the key is never null',
+            'broken': columns | join(' is null or ') ~ ' is null',
+        },
+        {
+            'rule': 'key_unique', 'column_name': names | join(', '), 'detail': 'no two rows share a key',
+            'broken': columns | join(' is not null and ') ~ ' is not null and count(*) over (partition by ' ~ columns | join(', ') ~ ') > 1',
+        },
+    ] if names else []) }}
+{% endmacro %}
+
+
+{# (rule, detail, broken) for each rule of one column. NULL breaks only `required` and the examples that say so. #}
+{% macro column_rules(contract, column) %}
+    {% set rules = [] %}
+    {% if contract.get('required') %}
+        {% do rules.append(('required', 'never null', column ~ ' is null')) %}
+    {% endif %}
+
+    {% if 'allowed_values' in contract %}
+        {# One NULL in a NOT IN list would let every row by. #}
+        {% set literals = [] %}
+        {% for value in contract['allowed_values'] if value is not none %}
+            {% do literals.append(fieldpact.sql_literal(value)) %}
+        {% endfor %}
+        {% set listed = literals | join(', ') %}
+        {% do rules.append((
+            'allowed_values', 'one of ' ~ (listed or 'null') | truncate(200),
+            column ~ (' not in (' ~ listed ~ ')' if literals else ' is not null')
+        )) %}
+    {% endif %}
+
+    {% if 'pattern' in contract %}
+        {% set matches = fieldpact.matches_whole(fieldpact.as_text_sql(column), contract['pattern']) %}
+        {% do rules.append(('pattern', 'matches ' ~ contract['pattern'], 'not ' ~ matches)) %}
+    {% endif %}
+
+    {% for rule in ['positive_example', 'negative_example'] %}
+        {% for example in contract.get(rule ~ 's', []) if 'when' in example %}
+            {% set value = example.get('value', true) %}
+            {% set holds = column ~ (' is null' if value is none else ' = ' ~ fieldpact.sql_literal(value)) %}
+            {% set broken = fieldpact.implication_broken(example['when'], holds) if rule == 'positive_example'
+                else fieldpact.bracketed(example['when']) ~ ' and ' ~ holds %}
+            {% do rules.append((rule, example.get('case', example['when']), broken)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(rules) }}
+{% endmacro %}
+
+
+{# A NULL `when` is no match, as in a WHERE. A NULL `then` is a failure. #}
+{% macro implication_broken(when, then) %}
+    {{ return(fieldpact.bracketed(when) ~ ' and not coalesce(' ~ fieldpact.bracketed(then) ~ ', false)') }}
+{% endmacro %}
