@@ -14,3 +14,7 @@ clean-targets: [target, dbt_packages]
 
 flags:
   send_anonymous_usage_stats: false
+
+# The made-up data ends here. A package's vars apply to its own nodes, never to an installer's.
+vars:
+  fieldpact_as_of: "2026-06-15 00:00:00"

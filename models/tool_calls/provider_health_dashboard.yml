@@ -1,0 +1,21 @@
+# A model needs no contract of its own for a change upstream to be traced through it.
+models:
+  - name: provider_health_dashboard
+    description: One row per provider and day, over the calls whose outcome is known.
+    config:
+      materialized: table
+    columns:
+      - name: call_date
+        description: The day on which the calls were made, in UTC.
+      - name: provider
+        description: The outside service that was called.
+      - name: calls
+        description: Finalized calls, whether or not they were sent.
+      - name: timeouts
+        description: Calls that the provider did not answer in time.
+      - name: success_rate
+        description: The share of calls with the deprecated `success`, from 0 to 1.
+      - name: provider_success_rate
+        description: The share of calls with `provider_success`. It will replace success_rate.
+      - name: mean_latency_ms
+        description: The mean time to an outcome, timeouts included.

@@ -1,0 +1,76 @@
+models:
+  - name: rerank_training_labels
+    description: Whether each call shows that its tool was the right choice for the question.
+    config:
+      materialized: table
+      contract: {enforced: true}
+      meta:
+        fieldpact:
+          version: 1.0.0
+          grain: one row per tool call event
+          key: [label_id]
+          time_field: generated_at
+          owners: {producer: "@acme/tool-data", semantic: "@acme/search-ml"}
+    data_tests:
+      - fieldpact.contract_holds:
+          name: rerank_training_labels_contract_holds
+    columns:
+      - name: label_id
+        data_type: string
+        description: Identifies the label. It stays the same when the label is rebuilt.
+
+      - name: event_id
+        data_type: bigint
+        description: The call in tool_call_events that the label judges.
+        config: &required
+          meta:
+            fieldpact: {required: true}
+
+      - name: trace_id
+        data_type: string
+        description: Finds the call in the tracing system.
+
+      - name: query_hash
+        data_type: string
+        description: Stands for the user's question, whose text is not kept here.
+        config: *required
+
+      - name: tool_name
+        data_type: string
+        description: The tool that is being judged.
+
+      - name: label_for_rerank
+        data_type: string
+        description: >
+          `positive`: the result was usable, and the user accepted it, copied it or asked no more.
+          `negative`: the tool did not apply, or its empty result did not help. `exclude`: all
+          else, since a provider's bad day says nothing about the choice of tool.
+        config:
+          meta:
+            fieldpact:
+              required: true
+              allowed_values: [positive, negative, exclude]
+              positive_examples:
+                - {case: provider outage, when: "label_reason = 'provider_outage'", value: exclude}
+
+      - name: label_reason
+        data_type: string
+        description: The evidence that decided the label.
+        config:
+          meta:
+            fieldpact:
+              required: true
+              allowed_values:
+                - usable_and_kept
+                - tool_not_applicable
+                - empty_unhelpful_result
+                - provider_outage
+                - no_clear_signal
+
+      - name: source_contract_version
+        data_type: string
+        description: The contract version that the event was written under.
+
+      - name: generated_at
+        data_type: timestamp
+        description: The moment as of which the label was worked out, in UTC.

@@ -1,0 +1,21 @@
+select
+    event_id,
+    trace_id,
+    user_request_id,
+    tool_name,
+    provider,
+    request_valid,
+    dispatch_accepted,
+    provider_success,
+    result_usable,
+    user_resolved,
+    provider_status = 'OK' and result_usable as success,
+    dispatch_state,
+    provider_status,
+    provider_error_code,
+    error_type,
+    latency_ms,
+    created_at,
+    finalized_at,
+    contract_version
+from {{ ref('stg_tool_calls') }}
