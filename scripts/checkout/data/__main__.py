@@ -1,0 +1,6 @@
+"""Rewrite the committed seeds: `.venv/bin/python -m checkout.data`."""
+
+from checkout import ROOT
+from checkout.data import tool_call_seeds
+
+tool_call_seeds.write(ROOT)

@@ -1,0 +1,84 @@
+"""The tables that the producer writes about its tool calls, as dbt seeds."""
+
+import csv
+from collections import defaultdict
+from datetime import datetime, timedelta
+from pathlib import Path
+from random import Random
+
+from checkout.data.tool_call_traffic import FIRST_DAY, OUTAGES, SEED, TOOLS, Call, calls
+
+Row = dict[str, object]
+
+FOLDER = Path("seeds/tool_calls")
+RESPONSES_KEPT_FROM = FIRST_DAY + timedelta(days=2)  # older ones are past their retention
+RESOLVING_FEEDBACK = ("accepted", "copied")
+
+
+def write(project: Path, new_logic_from: datetime = datetime.max) -> None:
+    """From `new_logic_from` on, the producer reports each call that it accepted as a success."""
+    (project / FOLDER).mkdir(parents=True, exist_ok=True)
+    for name, rows in _tables(new_logic_from).items():
+        with (project / FOLDER / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(rows[0])
+            writer.writerows([_cell(value) for value in row.values()] for row in rows)
+
+
+def _cell(value: object) -> object:
+    return ("t" if value else "f") if isinstance(value, bool) else value
+
+
+def _tables(new_logic_from: datetime) -> dict[str, list[Row]]:
+    random = Random(SEED)
+    tables: dict[str, list[Row]] = defaultdict(list)
+    for event_id, call in enumerate(calls(), start=1):
+        event = _event(event_id, call)
+        if call.created_at >= new_logic_from and event["dispatch_accepted"]:
+            event |= {"provider_status": "OK", "provider_success": True, "result_usable": True}
+        tables["raw_tool_calls"].append(event)
+        tables["raw_user_requests"].append(
+            {
+                "user_request_id": event["user_request_id"],
+                "query_hash": f"q{random.getrandbits(16):04x}",
+                "query_type": random.choice(call.tool.query_types),
+            }
+        )
+        if call.feedback:
+            tables["raw_user_feedback"].append({"event_id": event_id, "feedback": call.feedback})
+        if call.outcome.response and call.created_at >= RESPONSES_KEPT_FROM:
+            response = {"event_id": event_id, **vars(call.outcome.response)}
+            tables["raw_provider_responses"].append(response)
+    tables["raw_provider_outages"] = [vars(outage) for outage in OUTAGES]
+    tables["raw_tools"] = [
+        {"tool_name": tool.name, "empty_is_success": tool.empty_is_success} for tool in TOOLS
+    ]
+    return tables
+
+
+def _event(event_id: int, call: Call) -> Row:
+    outcome = call.outcome
+    finalized_at = None
+    if call.latency_ms is not None:
+        finalized_at = call.created_at + timedelta(seconds=call.latency_ms // 1000)
+    failed_response = outcome.response if outcome.provider_status == "ERROR" else None
+    return {
+        "event_id": event_id,
+        "trace_id": f"t{event_id:x}",
+        "user_request_id": event_id,
+        "tool_name": call.tool.name,
+        "provider": call.tool.provider,
+        "request_valid": outcome.dispatch_state != "rejected",
+        "dispatch_accepted": outcome.dispatch_state in ("queued", "sent", "completed"),
+        "provider_success": outcome.provider_status == "OK" if finalized_at else None,
+        "result_usable": call.usable,
+        "user_resolved": call.feedback in RESOLVING_FEEDBACK if call.feedback else None,
+        "dispatch_state": outcome.dispatch_state,
+        "provider_status": outcome.provider_status,
+        "provider_error_code": failed_response.body_code if failed_response else None,
+        "error_type": outcome.error_type,
+        "latency_ms": call.latency_ms,
+        "created_at": call.created_at,
+        "finalized_at": finalized_at,
+        "contract_version": "2.1.0",
+    }

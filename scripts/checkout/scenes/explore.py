@@ -1,0 +1,17 @@
+"""Where to go from here."""
+
+import shlex
+
+from checkout.environment import BIN
+from checkout.narration import heading, say, show
+from checkout.project import Project
+
+
+def play(project: Project) -> None:
+    heading("Look around")
+    say(
+        "The contract is in models/tool_calls/tool_call_events.yml. To browse the models, "
+        "their meanings and their consumers in dbt docs:"
+    )
+    dbt = (BIN / "dbt").relative_to(project.root)
+    show(f"cd {shlex.quote(str(project.root))}\n{dbt} docs generate\n{dbt} docs serve")

@@ -1,0 +1,151 @@
+"""The tool_calls pipeline, healthy and in both forms of its incident, on real dbt."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from checkout import incidents
+from dbt_runs import copy_checkout, query, run_dbt
+
+SELECT = ("--select", "path:seeds/tool_calls", "path:models/tool_calls")
+DATABASE = "fieldpact.duckdb"
+READERS_SEE = ["tool_call_events", "rerank_training_labels", "provider_health_dashboard"]
+
+
+@pytest.fixture(scope="module")
+def healthy(tmp_path_factory):
+    project = copy_checkout(tmp_path_factory.mktemp("healthy project"))
+    return project, run_dbt(project, "build")
+
+
+def branch_of(project, tmp_path_factory):
+    branch = copy_checkout(tmp_path_factory.mktemp("branch"))
+    shutil.copy(project / DATABASE, branch)
+    return branch
+
+
+@pytest.fixture(scope="module")
+def producer_changed(healthy, tmp_path_factory):
+    project = branch_of(healthy[0], tmp_path_factory)
+    incidents.change_producer_logic(project)
+    return project, run_dbt(project, "build", *SELECT)
+
+
+@pytest.fixture(scope="module")
+def sql_edited(healthy, tmp_path_factory):
+    project = branch_of(healthy[0], tmp_path_factory)
+    incidents.edit_success_sql(project)
+    compiled = run_dbt(project, "compile")
+    assert compiled.returncode == 0, compiled.output
+    return project
+
+
+def diff(base, head):
+    program = Path(sys.executable).with_name("fieldpact")
+    command = [program, "diff", base / "target", head / "target", "--format", "json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.stdout, done.stderr
+    return done.returncode, json.loads(done.stdout)
+
+
+def value(project, sql):
+    return query(project / DATABASE, sql)[0][0]
+
+
+def test_a_healthy_build_passes_with_no_warning(healthy):
+    _, build = healthy
+    assert build.returncode == 0, build.output
+    assert {row["status"] for row in build.results.values()} <= {"success", "pass", "no-op"}
+    assert "warning" not in build.output.lower()
+    assert "deprecat" not in build.output.lower()
+
+
+def test_the_new_definition_would_lift_success_from_82_to_96_percent(healthy):
+    rate = "select avg(({})::int) from tool_call_events"
+    assert value(healthy[0], rate.format("success")) == pytest.approx(0.82, abs=0.005)
+    assert value(healthy[0], rate.format(incidents.NEW_SUCCESS)) == pytest.approx(0.96, abs=0.005)
+
+
+def test_both_spellings_of_a_timeout_are_published_as_one(healthy):
+    spellings = "select list(distinct error_type) from {} where error_type like '%timeout'"
+    written = value(healthy[0], spellings.format("raw_tool_calls"))
+    assert sorted(written) == ["provider_timeout", "timeout"]
+    assert value(healthy[0], spellings.format("tool_call_events")) == ["timeout"]
+
+
+def test_each_frequent_tool_fails_at_least_30_times_on_each_of_14_days(healthy):
+    failures = query(
+        healthy[0] / DATABASE,
+        "select count(*) from tool_call_events where not success and finalized_at is not null "
+        "and tool_name in ('search', 'maps') group by tool_name, created_at::date",
+    )
+    assert len(failures) == 2 * 14
+    assert min(failures) >= (30,)
+
+
+def test_only_usable_results_outside_an_outage_become_positive_labels(healthy):
+    labels = query(
+        healthy[0] / DATABASE,
+        """select distinct label_for_rerank, result_usable, exists (
+               select 1 from raw_provider_outages as outage
+               where outage.provider = event.provider
+                 and created_at >= started_at and created_at < ended_at)
+           from rerank_training_labels join tool_call_events as event using (event_id)""",
+    )
+    assert set(labels) == {
+        ("positive", True, False),
+        ("negative", False, False),
+        ("exclude", True, False),
+        ("exclude", False, False),
+        ("exclude", False, True),
+    }
+
+
+def test_the_published_model_carries_the_contract(healthy):
+    nodes = json.loads((healthy[0] / "target/manifest.json").read_bytes())["nodes"]
+    events = nodes["model.fieldpact.tool_call_events"]
+    success = events["columns"]["success"]["config"]["meta"]["fieldpact"]
+    assert events["contract"]["enforced"]
+    assert events["config"]["meta"]["fieldpact"]["version"] == "2.1.0"
+    assert "deprecated" in success
+    assert [example["case"] for example in success["negative_examples"]] == ["provider timed out"]
+
+
+def test_the_producers_change_fails_only_the_rules_about_meaning(producer_changed):
+    _, build = producer_changed
+    assert build.returncode == 1, build.output
+    assert build.status("tool_call_events_candidate") == "success"  # its types are enforced
+    assert build.status("unique_tool_call_events_candidate_event_id") == "pass"
+    assert build.status("not_null_tool_call_events_candidate_success") == "pass"
+    assert build.status("tool_call_events_contract_holds") == "fail"
+    assert build.status("timeout_is_never_success") == "fail"
+    assert build.status("provider_success_is_not_dispatch_accepted") == "warn"
+
+
+@pytest.mark.parametrize("table", READERS_SEE)
+def test_readers_keep_the_last_good_table(healthy, producer_changed, table):
+    project, build = producer_changed
+    rows = f"select * from {table} order by all"
+    assert build.status(table) == "skipped"
+    assert query(project / DATABASE, rows) == query(healthy[0] / DATABASE, rows)
+
+
+def test_the_sql_edit_is_blocked_and_names_every_consumer(healthy, sql_edited):
+    code, report = diff(healthy[0], sql_edited)
+    assert (code, report["verdict"]) == (1, "block")
+    assert {consumer["name"] for consumer in report["consumers"]} == {
+        "ops_provider_health_dashboard",
+        "low_success_alert",
+        "rerank_daily_training_set",
+        "failure_case_eval_sampler",
+    }
+    assert report["unanalysed"] == []
+
+
+def test_the_project_passes_against_itself(healthy):
+    code, report = diff(healthy[0], healthy[0])
+    assert (code, report["verdict"], report["changes"]) == (0, "pass", [])
