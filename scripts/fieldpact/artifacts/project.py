@@ -1,0 +1,115 @@
+"""A dbt project as the rest of fieldpact sees it, whichever dbt version described it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+NodeKind = Literal["model", "source", "seed", "snapshot", "analysis"]
+ConsumerKind = Literal["exposure", "metric", "semantic_model"]
+
+
+@dataclass(slots=True)
+class Column:
+    """A column as the YAML documents it."""
+
+    name: str
+    description: str = ""
+    data_type: str | None = None
+    quoted: bool = False
+    constraints: tuple[str, ...] = ()  # types only, such as "not_null"
+    meta: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Node:
+    """Something that has columns: a model, source, seed, snapshot or analysis."""
+
+    name: str  # `orders`, `orders.v2` for a version, `shop.orders` for a source
+    kind: NodeKind
+    unique_id: str = ""
+    package: str = ""
+    file: str = ""  # the SQL or CSV file; for a source, its YAML
+    yaml_file: str = ""
+    database: str = ""
+    schema: str = ""
+    identifier: str = ""
+    language: str = "sql"
+    sql: str | None = None  # compiled; None when dbt did not compile it
+    raw_sql: str = ""
+    checksum: str = ""
+    injected_ctes: tuple[str, ...] = ()  # the text that dbt inlined for ephemeral parents
+    parents: tuple[str, ...] = ()  # node names, from depends_on
+    macros: tuple[str, ...] = ()  # unique ids
+    config: dict[str, Any] = field(default_factory=dict)
+    description: str = ""
+    meta: dict[str, Any] = field(default_factory=dict)
+    columns: dict[str, Column] = field(default_factory=dict)
+    catalog: dict[str, str] | None = None  # the warehouse's columns and types, in order
+
+    @property
+    def materialized(self) -> str:
+        return str(self.config.get("materialized") or "")
+
+    @property
+    def enforced(self) -> bool:
+        return bool((self.config.get("contract") or {}).get("enforced"))
+
+    @property
+    def has_query(self) -> bool:
+        return self.kind in ("model", "snapshot", "analysis")
+
+
+@dataclass(slots=True)
+class Consumer:
+    """A reader that dbt knows of but does not build."""
+
+    name: str
+    kind: ConsumerKind
+    type: str = ""  # an exposure's own type, such as "dashboard"
+    owner: str = ""
+    yaml_file: str = ""
+    parents: tuple[str, ...] = ()
+    meta: dict[str, Any] = field(default_factory=dict)
+    # For metrics and semantic models: by node name, the SQL expressions they evaluate on it.
+    expressions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class DataTest:
+    name: str
+    unique_id: str = ""
+    generic: str | None = None  # `not_null`, `fieldpact.implies`; None for a singular test
+    node: str | None = None  # the node it is declared on
+    column: str | None = None
+    arguments: dict[str, Any] = field(default_factory=dict)  # without `model` and `column_name`
+    parents: tuple[str, ...] = ()
+    config: dict[str, Any] = field(default_factory=dict)
+    raw_sql: str = ""
+
+    @property
+    def severity(self) -> str:
+        return str(self.config.get("severity") or "error").lower()
+
+
+@dataclass(slots=True)
+class Macro:
+    sql: str
+    macros: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Project:
+    adapter: str
+    nodes: dict[str, Node]
+    consumers: list[Consumer] = field(default_factory=list)
+    tests: list[DataTest] = field(default_factory=list)
+    macros: dict[str, Macro] = field(default_factory=dict)
+    name: str = ""
+    manifest_path: Path = Path("manifest.json")
+    invocation_id: str = ""
+    generated_at: datetime | None = None
+
+    @property
+    def models(self) -> list[Node]:
+        return [node for node in self.nodes.values() if node.kind == "model"]

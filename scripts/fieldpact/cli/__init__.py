@@ -1,0 +1,1 @@
+"""Arguments in, exit code out. Heavy imports stay inside the commands."""

@@ -1,0 +1,1 @@
+"""The contract schema, and the contracts that a project declares."""

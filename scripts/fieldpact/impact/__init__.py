@@ -1,0 +1,1 @@
+"""What changed, how far it spreads, and which consumers it reaches."""

@@ -1,0 +1,97 @@
+"""What a comparison of two projects finds."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from fieldpact.contracts.schema import Criticality
+
+Effect = Literal["none", "values", "rows", "breaks"]
+Confidence = Literal["high", "medium", "low"]
+ChangeKind = Literal[
+    "added",  # a column; with no column, a model
+    "removed",  # likewise
+    "renamed",  # `after` is the new name
+    "reordered",  # listed only when a reader depends on the order
+    "meaning-changed",
+    "retyped",  # `before` and `after` are types
+    "rows-changed",
+    "broken",  # the model's own SQL would no longer run; `after` says why
+    "unanalysed",  # edited, but its SQL could not be followed; `after` says why
+    "reworded",  # a contracted column's description or examples
+    "contract-changed",  # any other edit to a contract
+]
+EFFECTS: tuple[Effect, ...] = ("none", "values", "rows", "breaks")
+CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
+
+
+def label(model: str, column: str | None) -> str:
+    return f"{model}.{column}" if column else model
+
+
+@dataclass(slots=True, eq=False)
+class Change:
+    """One edit, at the place where it was made. A null column means the whole model."""
+
+    kind: ChangeKind
+    model: str
+    column: str | None
+    effect: Effect
+    before: str | None = None
+    after: str | None = None
+    confidence: Confidence = "high"
+    # Identifies the edit's meaning, whatever its layout or the commit it sits on.
+    essence: str = ""
+    id: str = ""
+
+
+@dataclass(slots=True)
+class Impact:
+    """A column, or a whole model, that a change reaches."""
+
+    change: Change
+    model: str
+    column: str | None
+    effect: Effect
+    usage: str
+    confidence: Confidence
+    via: "Impact | None" = None  # None where the change was made
+    distance: int = 0
+    reason: str = ""  # why it breaks
+
+    @property
+    def path(self) -> list[str]:
+        steps: list[str] = []
+        step: Impact | None = self
+        while step is not None:
+            steps.append(label(step.model, step.column))
+            step = step.via
+        return steps[::-1]
+
+
+@dataclass(slots=True)
+class ConsumerHit:
+    name: str
+    kind: str
+    owner: str
+    criticality: Criticality | None
+    approvers: list[str]
+    fields: list[str]  # `model.column`, or `model` when its rows are hit
+    changes: list[Change]
+    confidence: Confidence
+
+
+@dataclass(frozen=True, slots=True)
+class Unanalysed:
+    model: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Comparison:
+    changes: list[Change] = field(default_factory=list)
+    impacts: list[Impact] = field(default_factory=list)
+    consumers: list[ConsumerHit] = field(default_factory=list)
+    unanalysed: list[Unanalysed] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # differences that are no cause for alarm
+    models: int = 0  # in the head project
+    traced: int = 0  # of those, followed to the column; the others are unedited and out of reach

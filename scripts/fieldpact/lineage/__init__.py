@@ -1,0 +1,1 @@
+"""One query into its column lineage. The only package that imports sqlglot."""
