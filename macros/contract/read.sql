@@ -27,8 +27,7 @@
 
 
 {% macro contract_version(node) %}
-    {% set version = fieldpact.contract_of(node).get('version') %}
-    {{ return(none if version is none else version | string) }}
+    {{ return(fieldpact.contract_of(node).get('version')) }}
 {% endmacro %}
 
 

@@ -12,7 +12,7 @@
             'pattern': 'text', 'unit': 'text', 'required': 'flag', 'owners': 'owners',
         },
         'exposure': {
-            'kind': 'text', 'criticality': 'criticality', 'approvers': 'names', 'fields': '{names}',
+            'kind': 'text', 'criticality': 'criticality', 'approvers': 'names', 'fields': '{[text]}',
             'requires': '{range}', 'query': 'text', 'usage_note': 'text',
         },
         'example': {'case': 'text', 'when': 'text', 'value': 'scalar'},

@@ -1,0 +1,38 @@
+{# A row for each field that an exposure reads, where it or the dataset has a contract. A null field: it names none. #}
+{% macro consumer_rows() %}
+    {% set datasets = fieldpact.datasets_by_name() %}
+    {% set rows = [] %}
+    {% for exposure in graph.exposures.values() | sort(attribute='unique_id') %}
+        {% set contract = fieldpact.contract_of(exposure) %}
+        {% set fields_read = {} %}
+        {% for id in exposure.depends_on.nodes %}
+            {% do fields_read.update({id: []}) %}
+        {% endfor %}
+        {% for name, fields in contract.get('fields', {}).items() %}
+            {# A versioned model's bare name means the versions that the exposure depends on, or else the latest. #}
+            {% set ids = datasets[name] | map(attribute='unique_id') | list %}
+            {% for id in ids | select('in', exposure.depends_on.nodes) | list or ids[:1] %}
+                {% do fields_read.update({id: fields_read.get(id, []) + fields}) %}
+            {% endfor %}
+        {% endfor %}
+
+        {% for id, fields in fields_read.items() %}
+            {% set node = graph.nodes.get(id) or graph.sources.get(id) %}
+            {% if node and (contract or fieldpact.has_contract(node)) %}
+                {% for field in fields | unique | list or [none] %}
+                    {% do rows.append({
+                        'dataset_name': fieldpact.dataset_name(node),
+                        'field_name': field,
+                        'consumer_name': exposure.name,
+                        'consumer_type': contract.get('kind', exposure.type),
+                        'owner': exposure.owner.name or fieldpact.as_list(exposure.owner.email) | join(', '),
+                        'criticality': contract.get('criticality'),
+                        'usage_note': contract.get('usage_note'),
+                        'contract_version': fieldpact.contract_version(node),
+                    }) %}
+                {% endfor %}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(rows) }}
+{% endmacro %}

@@ -1,0 +1,64 @@
+{# The stored layout of the registry tables. Raise it when a column changes, and migrate older rows below. #}
+{% macro registry_format_version() %}
+    {{ return(1) }}
+{% endmacro %}
+
+
+{# A registry table: today's `rows`, plus each stored row that the YAML no longer has.
+   A row stays the same row while its `identity` columns do. The time in the column `stamp`
+   is kept until one of the columns in `stamp_follows` changes. #}
+{% macro registry_table(columns, rows, identity, stamp, stamp_follows) %}
+    {%- set stored = load_relation(this) %}
+    {%- if stored %}
+        {%- do fieldpact.refuse_newer_registry(stored) %}
+    {%- endif %}
+    {%- for row in rows %}
+        {%- do row.update(row_id=fieldpact.row_hash(row, identity), stamp_id=fieldpact.row_hash(row, stamp_follows)) %}
+    {%- endfor %}
+    {%- set now = 'cast(' ~ dbt.current_timestamp() | trim ~ ' as ' ~ dbt.type_timestamp() ~ ')' -%}
+with declared as (
+    {{ fieldpact.literal_rows(dict(columns, row_id=dbt.type_string(), stamp_id=dbt.type_string()), rows) }}
+)
+
+select
+    {%- for name in columns %}
+    declared.{{ name }},
+    {%- endfor %}
+    {{ 'coalesce(stamps.stamped_at, ' ~ now ~ ')' if stored else now }} as {{ stamp }},
+    true as is_current,
+    {{ fieldpact.registry_format_version() }} as format_version,
+    declared.row_id,
+    declared.stamp_id
+from declared
+{%- if stored %}
+left join (
+    select stamp_id, min({{ stamp }}) as stamped_at from {{ this }} group by stamp_id
+) as stamps on stamps.stamp_id = declared.stamp_id
+
+union all
+
+select {{ columns | join(', ') }}, {{ stamp }}, false, format_version, row_id, stamp_id
+from {{ this }}
+where row_id not in (select row_id from declared)
+{%- endif %}
+{%- endmacro %}
+
+
+{% macro row_hash(row, names) %}
+    {% set values = [] %}
+    {% for name in names %}
+        {% do values.append(row[name]) %}
+    {% endfor %}
+    {{ return(local_md5(tojson(values))) }}
+{% endmacro %}
+
+
+{# Rebuilding a later layout with this release's columns would drop the others. #}
+{% macro refuse_newer_registry(relation) %}
+    {% set newest = run_query('select max(format_version) from ' ~ relation).rows[0][0] %}
+    {% if newest and newest > fieldpact.registry_format_version() %}
+        {% do exceptions.raise_compiler_error(
+            'fieldpact: ' ~ relation ~ ' was written by a later release (format ' ~ newest ~ ') and is left as it is. Upgrade the package.'
+        ) %}
+    {% endif %}
+{% endmacro %}

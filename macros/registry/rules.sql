@@ -1,0 +1,82 @@
+{# A row for each rule that a contract declares and for each other fieldpact test. #}
+{% macro quality_rule_rows() %}
+    {% set tests_by_dataset = {} %}
+    {% for test in graph.nodes.values() | selectattr('test_metadata') | sort(attribute='unique_id') if fieldpact.is_fieldpact_test(test) %}
+        {% set node = fieldpact.dataset_of_test(test) %}
+        {% if node %}
+            {% do tests_by_dataset.setdefault(node.unique_id, []).append(test) %}
+        {% endif %}
+    {% endfor %}
+
+    {% set rows = [] %}
+    {% for node in fieldpact.all_datasets() if node.unique_id in tests_by_dataset or fieldpact.has_contract(node) %}
+        {% set tests = tests_by_dataset.get(node.unique_id, []) %}
+        {% set runners = tests | selectattr('test_metadata.name', 'eq', 'contract_holds') | list %}
+        {% set times_named = {} %}
+        {% for test in runners or [none] %}
+            {% for rule in fieldpact.contract_rules(node) %}
+                {% set name = rule.rule if rule.rule.startswith('key_') else rule.column_name ~ '.' ~ rule.rule %}
+                {% set name = name ~ ': ' ~ rule.detail if rule.rule.endswith('_example') else name %}
+                {% do times_named.update({name: times_named.get(name, 0) + 1}) %}
+                {% set name = name if times_named[name] == 1 else name ~ ' (' ~ times_named[name] ~ ')' %}
+                {% do rows.append(fieldpact.quality_rule_row(node, test, name, rule.column_name, fieldpact.offending_rows_sql(node, test, rule))) %}
+            {% endfor %}
+        {% endfor %}
+        {% for test in tests if test.test_metadata.name != 'contract_holds' %}
+            {% set described = fieldpact.describe_test(node, test) %}
+            {% do rows.append(fieldpact.quality_rule_row(node, test, test.name, described.column_name, described.sql)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(rows) }}
+{% endmacro %}
+
+
+{% macro is_fieldpact_test(test) %}
+    {{ return(test.test_metadata.namespace == 'fieldpact' or 'macro.fieldpact.test_' ~ test.test_metadata.name in test.depends_on.macros) }}
+{% endmacro %}
+
+
+{# With no `test`, the rule is declared but nothing runs it. #}
+{% macro quality_rule_row(node, test, name, column_name, sql) %}
+    {{ return({
+        'rule_name': name,
+        'dataset_name': fieldpact.dataset_name(node),
+        'severity': test.config.severity | lower if test else none,
+        'rule_sql': sql,
+        'owner': fieldpact.owner_of(node, column_name),
+        'run_frequency': 'every build' if test else 'never',
+        'enabled': test is not none,
+        'contract_version': fieldpact.contract_version(node),
+    }) }}
+{% endmacro %}
+
+
+{# {column_name, sql} of a test other than contract_holds. Its arguments are as typed, Jinja and all. #}
+{% macro describe_test(node, test) %}
+    {% set given = test.test_metadata.kwargs %}
+    {% if test.test_metadata.name == 'implies' %}
+        {% set rule = fieldpact.implies_rule(node, given.get('when'), given.get('then'), given.get('column_name')) %}
+        {{ return({'column_name': rule.column_name, 'sql': fieldpact.offending_rows_sql(node, test, rule)}) }}
+    {% elif test.test_metadata.name == 'not_correlated' %}
+        {{ return({'column_name': none, 'sql': fieldpact.correlation_sql(
+            fieldpact.tested_rows_sql(node, test), node, given.get('column_a') | string, given.get('column_b') | string,
+            given.get('max_correlation'), given.get('days'), given.get('time_field'), given.get('min_rows')
+        )}) }}
+    {% endif %}
+    {{ return({'column_name': none, 'sql': none}) }}
+{% endmacro %}
+
+
+{# The condition goes in a select list because it may hold a window function. #}
+{% macro offending_rows_sql(node, test, rule) %}
+    {{ return(
+        'select * from (select *, (' ~ rule.broken ~ ') as is_broken from ' ~ fieldpact.tested_rows_sql(node, test) ~ ') checked where is_broken'
+    ) }}
+{% endmacro %}
+
+
+{% macro tested_rows_sql(node, test) %}
+    {% set relation = node.relation_name or node.name %}
+    {% set filter = test.config.where if test else none %}
+    {{ return('(select * from ' ~ relation ~ ' where ' ~ fieldpact.bracketed(filter) ~ ') filtered' if filter else relation) }}
+{% endmacro %}
