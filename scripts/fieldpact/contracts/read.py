@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from fieldpact.artifacts.project import Consumer, Node, Project
 from fieldpact.contracts.model import Contract, Contracts
 from fieldpact.contracts.schema import ColumnContract, ConsumerContract, DatasetContract
-from fieldpact.contracts.sections import Complain, is_range, read_block
+from fieldpact.contracts.sections import Complain, read_block, version_range
 from fieldpact.errors import UserError, did_you_mean
 
 MAX_PROBLEMS_SHOWN = 20
@@ -74,13 +74,13 @@ class _Names:
         self, requires: dict[str, str], parents: tuple[str, ...], complain: Complain
     ) -> dict[str, str]:
         for name, versions in requires.items():
-            if not is_range(versions):
+            if version_range(versions) is None:
                 complain(
                     f"`fieldpact.requires.{name}` is `{versions}`, which is no version range. "
                     'Write one such as ">=2.1,<3".'
                 )
         resolved = self.resolve(requires, "requires", parents, complain)
-        return {node: versions for node, versions in resolved if is_range(versions)}
+        return {node: valid for node, versions in resolved if (valid := version_range(versions))}
 
 
 def _node_contract(node: Node, names: _Names, complain: Complain) -> Contract | None:

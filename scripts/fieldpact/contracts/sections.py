@@ -117,8 +117,11 @@ def _version(value: Any, path: str, complain: Complain) -> Any:
     return str(value)
 
 
-def is_range(text: str) -> bool:
+def version_range(text: str) -> str | None:
+    """In the form that `SpecifierSet` reads, where a bare version means `==`; None if invalid."""
+    clauses = [clause.strip() for clause in text.split(",")]
+    written = ",".join(f"=={clause}" if clause[:1].isdigit() else clause for clause in clauses)
     try:
-        return len(SpecifierSet(text)) > 0
+        return written if len(SpecifierSet(written)) else None
     except InvalidSpecifier:
-        return False
+        return None

@@ -1,0 +1,55 @@
+"""From artifact paths to results: the steps that commands share."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, timezone
+from pathlib import Path
+
+from fieldpact.artifacts.load import load_project, require_compiled
+from fieldpact.artifacts.project import Project
+from fieldpact.cli.streams import progress_bar
+from fieldpact.contracts.read import read_contracts
+from fieldpact.gate.judge import judge
+from fieldpact.gate.model import Context, Report
+from fieldpact.impact.graph_model import FieldGraph
+
+
+@contextmanager
+def _without_cyclic_gc() -> Iterator[None]:
+    """Syntax trees live to the end of the analysis, so scanning them frees nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def load_compiled(path: Path) -> Project:
+    project = load_project(path)
+    require_compiled(project)
+    return project
+
+
+@_without_cyclic_gc()
+def judge_artifacts(base_path: Path, head_path: Path, today: date | None = None) -> Report:
+    base, head = load_compiled(base_path), load_compiled(head_path)
+    base_contracts, head_contracts = read_contracts(base, strict=False), read_contracts(head)
+    from fieldpact.impact.compare import compare  # bad input is refused before sqlglot loads
+
+    with progress_bar("Comparing models") as progress:
+        comparison = compare(base, head, base_contracts, head_contracts, progress)
+    today = today or datetime.now(timezone.utc).date()
+    return judge(Context(base, head, base_contracts, head_contracts, comparison, today))
+
+
+@_without_cyclic_gc()
+def trace_artifacts(path: Path) -> FieldGraph:
+    project = load_compiled(path)
+    contracts = read_contracts(project)
+    from fieldpact.impact.graph import field_graph
+
+    with progress_bar("Tracing columns") as progress:
+        return field_graph(project, contracts, progress)

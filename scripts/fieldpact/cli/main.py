@@ -1,0 +1,55 @@
+"""The `fieldpact` command. Subcommands import what they need only when they run."""
+
+import os
+from typing import Any
+
+import click
+
+from fieldpact.cli.diff import diff
+from fieldpact.cli.lineage import lineage
+from fieldpact.cli.streams import tell
+from fieldpact.errors import UserError
+
+COULD_NOT_RUN = 2
+
+
+class Commands(click.Group):
+    """Exit 1 means that the gate is shut, so no failure may end with it."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except UserError as error:
+            tell(str(error))
+        except KeyboardInterrupt:
+            tell(str(UserError("interrupted.")))
+        except Exception as error:
+            tell(_crash_report(error))
+        ctx.exit(COULD_NOT_RUN)
+
+
+def _crash_report(error: Exception) -> str:
+    if os.environ.get("FIELDPACT_DEBUG", "0") not in ("", "0"):
+        import traceback
+
+        return traceback.format_exc()
+    return str(
+        UserError(
+            "fieldpact failed unexpectedly, and has checked nothing.",
+            why=f"{type(error).__name__}: {error}"[:300],
+            remedy="run it again with FIELDPACT_DEBUG=1, and report the traceback as a bug.",
+        )
+    )
+
+
+@click.group(
+    cls=Commands,
+    commands=[diff, lineage],
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit codes: 0 pass, 1 the gate is shut, 2 could not run.",
+)
+@click.version_option(package_name="fieldpact", message="fieldpact %(version)s")
+def main() -> None:
+    """Semantic data contracts for dbt: stop a column from quietly changing its meaning."""

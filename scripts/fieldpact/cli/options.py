@@ -1,0 +1,21 @@
+"""Arguments that several commands take."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+# The loader checks the path, and explains a bad one better than click can.
+ARTIFACTS = click.Path(path_type=Path, readable=False)
+
+
+def format_option(*formats: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(formats, case_sensitive=False),
+        default=formats[0],
+        show_default=True,
+        help="How to write the result.",
+    )

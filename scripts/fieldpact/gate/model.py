@@ -1,0 +1,59 @@
+"""What the rules are given, and what they find."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum
+from functools import cached_property
+from typing import Literal
+
+from fieldpact.artifacts.project import Project
+from fieldpact.contracts.model import Contracts
+from fieldpact.impact.model import Change, Comparison, Impact
+
+Verdict = Literal["block", "review", "pass"]
+
+
+class Level(Enum):
+    """From the gravest down."""
+
+    BLOCK = "block"
+    REVIEW = "review"
+    WARN = "warn"
+    INFO = "info"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`message` and `action` are sentences with names in backticks."""
+
+    rule: str
+    level: Level
+    message: str
+    action: str
+    changes: tuple[Change, ...] = ()
+
+
+@dataclass
+class Context:
+    base: Project
+    head: Project
+    base_contracts: Contracts
+    head_contracts: Contracts
+    comparison: Comparison
+    today: date
+
+    @cached_property
+    def impacts(self) -> dict[Change, list[Impact]]:
+        """By change, nearest first."""
+        grouped: dict[Change, list[Impact]] = {change: [] for change in self.comparison.changes}
+        for impact in sorted(self.comparison.impacts, key=lambda impact: impact.distance):
+            grouped[impact.change].append(impact)
+        return grouped
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    verdict: Verdict
+    fingerprint: str
+    findings: list[Finding]  # gravest first
+    comparison: Comparison

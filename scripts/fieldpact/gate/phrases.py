@@ -1,0 +1,33 @@
+"""Wording that several rules share."""
+
+from collections.abc import Iterable
+
+from fieldpact.impact.model import Change, label
+
+MAX_NAMED = 4
+
+
+def listed(names: Iterable[str]) -> str:
+    """`a`, `b` and `c`; a long list ends in a count."""
+    items = [f"`{name}`" for name in dict.fromkeys(names)]
+    if len(items) > MAX_NAMED + 1:
+        items[MAX_NAMED:] = [f"{len(items) - MAX_NAMED} more"]
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def what_happens(change: Change) -> str:
+    """A clause with the changed column or model as its subject."""
+    predicate = {
+        "added": "is added",
+        "removed": "is removed",
+        "renamed": f"is renamed to `{change.after}`",
+        "reordered": "changes position" if change.column else "changes its column order",
+        "meaning-changed": "changes its meaning",
+        "retyped": "changes its type",
+        "rows-changed": "returns different rows",
+        "broken": "would no longer run",
+        "unanalysed": "is edited, but could not be analysed",
+        "reworded": "is reworded",
+        "contract-changed": "changes its contract",
+    }[change.kind]
+    return f"`{label(change.model, change.column)}` {predicate}"

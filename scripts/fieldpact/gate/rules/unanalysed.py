@@ -1,0 +1,23 @@
+"""Unknown is never safe: a model that could not be analysed is always mentioned."""
+
+from collections.abc import Iterator
+
+from fieldpact.gate.model import Context, Finding, Level
+
+ID = "unanalysed"
+
+
+def check(context: Context) -> Iterator[Finding]:
+    contracted = context.base_contracts.datasets.keys() | context.head_contracts.datasets.keys()
+    edits = {change.model: change for change in context.impacts if change.kind == "unanalysed"}
+    reasons = {model: change.after or "no reason is known" for model, change in edits.items()}
+    reasons |= {entry.model: entry.reason for entry in context.comparison.unanalysed}
+    for model, reason in sorted(reasons.items()):
+        subject = f"`{model}` is contracted but" if model in contracted else f"`{model}`"
+        yield Finding(
+            rule=ID,
+            level=Level.REVIEW if model in contracted else Level.WARN,
+            message=f"{subject} could not be analysed: {reason.rstrip('.')}.",
+            action="Check by hand the models that could not be analysed, and what reads them.",
+            changes=(edits[model],) if model in edits else (),
+        )

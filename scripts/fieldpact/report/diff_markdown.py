@@ -1,0 +1,99 @@
+"""The pull-request comment."""
+
+from fieldpact.gate.model import Report
+from fieldpact.gate.phrases import what_happens
+from fieldpact.impact.model import Change, Comparison
+from fieldpact.report import wording
+from fieldpact.report.escape import code, fenced, plain, prose
+
+MAX_CHARACTERS = 60_000  # GitHub refuses a comment of over 65,536
+MAX_OPEN_CHANGES = 3
+MAX_DIFF_LINES = 24
+MAX_LINE_WIDTH = 500
+MAX_COLUMNS = 8
+
+
+def render(report: Report) -> str:
+    """Lists are cut shorter until the comment fits."""
+    limit = 40
+    while len(comment := _comment(report, limit)) > MAX_CHARACTERS and limit > 1:
+        limit //= 2
+    return comment
+
+
+def _comment(report: Report, limit: int) -> str:
+    comparison = report.comparison
+    changes = wording.ranked_changes(report)
+    shown = [c for c in changes if c.effect != "none"][: min(limit, MAX_OPEN_CHANGES)]
+    folded = [change for change in changes if change not in shown]
+    shut = report.verdict != "pass"
+    headlined = report.findings[0].changes if shut else ()
+    other_findings = [f"{f.level.value}: {f.message}" for f in report.findings[int(shut) :]]
+    reached = wording.downstream(comparison)
+    reach = [
+        f"`{model}`: {', '.join(wording.capped(parts, MAX_COLUMNS))}"
+        for model, parts in reached.items()
+    ]
+    rules = [code(rule) for rule in dict.fromkeys(finding.rule for finding in report.findings)]
+    footer = [wording.coverage(comparison), *rules]
+    if changes:
+        footer.append(f"change {code(report.fingerprint)}")
+    blocks = [
+        f"**{prose(wording.headline(report))}**",
+        *(_change(c, captioned=c is not shown[0] or c not in headlined) for c in shown),
+        _bullets(other_findings, min(limit, 10)),
+        _consumers(comparison, limit),
+        _next_steps(wording.actions(report), min(limit, 5)),
+        _fold(
+            wording.count(len(folded), "other change" if shown else "change"),
+            "\n\n".join(wording.capped([_change(c) for c in folded], limit)),
+        ),
+        _fold(f"{wording.count(len(reach), 'model')} reached downstream", _bullets(reach, limit)),
+        _fold(wording.count(len(comparison.notes), "note"), _bullets(comparison.notes, limit)),
+        f"<sub>{' · '.join(footer)}</sub>",
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _change(change: Change, captioned: bool = True) -> str:
+    lines = wording.diff_lines(change)
+    if len(lines) > MAX_DIFF_LINES:
+        half = MAX_DIFF_LINES // 2
+        lines[half:-half] = [f"  ... {wording.count(len(lines) - MAX_DIFF_LINES, 'line')} left out"]
+    lines = [line if len(line) <= MAX_LINE_WIDTH else f"{line[:MAX_LINE_WIDTH]}…" for line in lines]
+    # A context line such as `/* note */` must not look like a GitLab quick action.
+    lines = [f"·{line[1:]}" if line.lstrip().startswith("/") else line for line in lines]
+    caption = prose(what_happens(change)) + (":" if lines else ".") if captioned else ""
+    return "\n".join(filter(None, (caption, fenced(lines, "diff") if lines else "")))
+
+
+def _consumers(comparison: Comparison, limit: int) -> str:
+    hits = wording.ranked_consumers(comparison)
+    if not hits:
+        return ""
+    rows = ["| Consumer reached | Owner | Criticality | Reads |", "|---|---|---|---|"]
+    for hit in hits[:limit]:
+        cells = (
+            plain(hit.name) + wording.consumer_note(hit),
+            plain(hit.owner) or "not set",
+            hit.criticality or "not set",
+            ", ".join(wording.capped([code(field) for field in hit.fields], 3)),
+        )
+        rows.append(f"| {' | '.join(cells)} |")
+    if len(hits) > limit:
+        rows.append(f"| and {len(hits) - limit:,} more | | | |")
+    return "\n".join(rows)
+
+
+def _next_steps(actions: list[str], limit: int) -> str:
+    if len(actions) == 1:
+        return f"**Next:** {prose(actions[0])}"
+    return f"**Next:**\n{_bullets(actions, limit)}" if actions else ""
+
+
+def _bullets(sentences: list[str], limit: int) -> str:
+    return "\n".join(f"- {prose(sentence)}" for sentence in wording.capped(sentences, limit))
+
+
+def _fold(summary: str, body: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>" if body else ""

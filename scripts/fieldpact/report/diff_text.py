@@ -1,0 +1,69 @@
+"""A comparison for reading in a terminal or a CI log."""
+
+from fieldpact.gate.model import Report
+from fieldpact.gate.phrases import what_happens
+from fieldpact.impact.model import Comparison
+from fieldpact.report import wording
+from fieldpact.report.escape import one_line
+from fieldpact.report.terminal import Line, join_lines
+
+STYLES = {"block": "red", "review": "yellow", "warn": "yellow", "pass": "green", "info": "none"}
+DIFF_STYLES = {"-": "red", "+": "green", " ": "dim"}
+MAX_MODELS = 30
+MAX_COLUMNS = 6
+
+
+def render(report: Report, colour: bool = False) -> str:
+    comparison = report.comparison
+    changes, findings = [], []
+    for change in wording.ranked_changes(report):
+        changes.append(Line(one_line(what_happens(change))))
+        changes += [Line(f"  {line}", DIFF_STYLES[line[0]]) for line in wording.diff_lines(change)]
+    for finding in report.findings:
+        level = finding.level.value
+        findings.append(
+            Line(one_line(f"{level} [{finding.rule}] {finding.message}"), STYLES[level])
+        )
+    reach = [
+        f"{model}: {', '.join(wording.capped(parts, MAX_COLUMNS))}".replace("`", "")
+        for model, parts in wording.downstream(comparison).items()
+    ]
+    sections = {
+        "Changes": changes,
+        "Models reached": _plain(wording.capped(reach, MAX_MODELS)),
+        "Consumers reached": _consumers(comparison),
+        "Findings": findings,
+        "Next": _plain(wording.actions(report)),
+        "Notes": _plain(comparison.notes),
+    }
+    lines = [Line(one_line(wording.headline(report)), f"bold {STYLES[report.verdict]}")]
+    for title, body in sections.items():
+        if body:
+            lines += [Line(), Line(title, "bold"), *(Line(f"  {t}", style) for t, style in body)]
+    identity = f" Change {report.fingerprint}." if comparison.changes else ""
+    lines += [Line(), Line(f"{wording.coverage(comparison)}.{identity}", "dim")]
+    return join_lines(lines, colour)
+
+
+def _plain(sentences: list[str]) -> list[Line]:
+    return [Line(one_line(sentence)) for sentence in sentences]
+
+
+def _consumers(comparison: Comparison) -> list[Line]:
+    rows = [
+        (
+            one_line(hit.name) + wording.consumer_note(hit),
+            one_line(hit.owner) or "-",
+            hit.criticality or "-",
+            one_line(", ".join(wording.capped(hit.fields, 3))),
+        )
+        for hit in wording.ranked_consumers(comparison)
+    ]
+    if not rows:
+        return []
+    rows.insert(0, ("name", "owner", "criticality", "reads"))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        Line("  ".join(map(str.ljust, row, widths)).rstrip(), "" if at else "dim")
+        for at, row in enumerate(rows)
+    ]

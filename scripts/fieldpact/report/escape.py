@@ -1,0 +1,73 @@
+"""Keeps users' text as text in each output format."""
+
+import re
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
+# Hosts find mentions, references and links even in escaped text, but never in a code span.
+_LIVE_WORD = re.compile(r"(?<!\S)(?=\S*(?:@|[#!]\d|://|www\.))\S+")
+_NAME = re.compile(r"`([^`]+)`")
+
+
+def printable(text: str) -> str:
+    """Without the characters that drive a terminal or reverse the reading order."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    line = printable(" ".join(text.split()))
+    return line if limit is None or len(line) <= limit else f"{line[: limit - 1]}…"
+
+
+def code(text: str) -> str:
+    """A Markdown code span."""
+    return "`" + one_line(text, 200).replace("`", "'").replace("|", "¦") + "`"
+
+
+def plain(text: str) -> str:
+    """Markdown that shows `text` as it is. It must not open a line."""
+    return _inert(one_line(text, 200))
+
+
+def prose(sentence: str, limit: int = 600) -> str:
+    """As `plain`, but names in backticks become code spans."""
+    parts = _NAME.split(one_line(sentence, limit))
+    return _joined([code(part) if at % 2 else _inert(part) for at, part in enumerate(parts)])
+
+
+def _inert(text: str) -> str:
+    pieces, start = [], 0
+    for word in _LIVE_WORD.finditer(text):
+        pieces += [_escaped(text[start : word.start()]), code(word[0])]
+        start = word.end()
+    return "".join((*pieces, _escaped(text[start:])))
+
+
+def _escaped(text: str) -> str:
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _joined(pieces: list[str]) -> str:
+    """Two code spans that touch would be read as one longer delimiter."""
+    text = ""
+    for piece in pieces:
+        text += f" {piece}" if text.endswith("`") and piece.startswith("`") else piece
+    return text
+
+
+def fenced(lines: list[str], language: str) -> str:
+    body = printable("\n".join(lines))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", body))])
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def csv_cell(text: str | None) -> str:
+    """A leading apostrophe stops a spreadsheet from running the cell as a formula."""
+    text = text or ""
+    risky = text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if risky else text
+
+
+def mermaid_label(text: str) -> str:
+    return '"' + re.sub(r"[^\w .,()-]", lambda found: f"#{ord(found[0])};", text) + '"'

@@ -1,0 +1,93 @@
+"""The JSON that programs read. Keys may be added; none is renamed or dropped."""
+
+from typing import Any
+
+import msgspec
+
+from fieldpact.gate.model import Report
+from fieldpact.impact.graph_model import FieldGraph
+
+SCHEMA_VERSION = 1
+
+
+def diff(report: Report) -> str:
+    comparison = report.comparison
+    return _document(
+        verdict=report.verdict,
+        fingerprint=report.fingerprint,
+        changes=[
+            {
+                "id": change.id,
+                "rule": change.kind,
+                "model": change.model,
+                "column": change.column,
+                "effect": change.effect,
+                "before": change.before,
+                "after": change.after,
+                "confidence": change.confidence,
+                "score": None,
+                "witness": None,
+            }
+            for change in comparison.changes
+        ],
+        impacts=[
+            {
+                "change": impact.change.id,
+                "model": impact.model,
+                "column": impact.column,
+                "effect": impact.effect,
+                "usage": impact.usage,
+                "distance": impact.distance,
+                "confidence": impact.confidence,
+                "path": impact.path,
+                "reason": impact.reason or None,
+            }
+            for impact in comparison.impacts
+        ],
+        consumers=[
+            {
+                "name": hit.name,
+                "kind": hit.kind,
+                "owner": hit.owner,
+                "criticality": hit.criticality,
+                "approvers": hit.approvers,
+                "confidence": hit.confidence,
+                "fields": hit.fields,
+                "changes": [change.id for change in hit.changes],
+            }
+            for hit in comparison.consumers
+        ],
+        findings=[
+            {
+                "rule": finding.rule,
+                "level": finding.level.value,
+                "message": finding.message,
+                "action": finding.action,
+                "changes": [change.id for change in finding.changes],
+            }
+            for finding in report.findings
+        ],
+        unanalysed=comparison.unanalysed,
+        notes=comparison.notes,
+        coverage={"models": comparison.models, "analysed": comparison.traced},
+    )
+
+
+def lineage(graph: FieldGraph) -> str:
+    return _document(
+        coverage={"models": graph.models, "analysed": graph.analysed},
+        unanalysed=graph.unanalysed,
+        edges=[
+            {
+                "from": {"model": edge.source_model, "column": edge.source_column},
+                "to": {"model": edge.target_model, "column": edge.target_column},
+                "usage": edge.usage,
+            }
+            for edge in graph.edges
+        ],
+    )
+
+
+def _document(**keys: Any) -> str:
+    encoded = msgspec.json.encode({"schema_version": SCHEMA_VERSION, **keys})
+    return msgspec.json.format(encoded).decode() + "\n"

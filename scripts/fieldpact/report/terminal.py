@@ -1,0 +1,20 @@
+"""Lines of text, in colour on a terminal and plain everywhere else."""
+
+from typing import NamedTuple
+
+from fieldpact.report.escape import printable
+
+
+class Line(NamedTuple):
+    text: str = ""
+    style: str = ""
+
+
+def join_lines(lines: list[Line], colour: bool) -> str:
+    if not colour:
+        return printable("".join(f"{line.text}\n" for line in lines))
+    from rich.style import Style  # slow to import, and a pipe never needs it
+
+    return "".join(
+        f"{Style.parse(style or 'none').render(printable(text))}\n" for text, style in lines
+    )

@@ -1,0 +1,96 @@
+"""What the text and Markdown reports both say. Names are in backticks."""
+
+from difflib import SequenceMatcher
+
+from fieldpact.gate.model import Level, Report
+from fieldpact.impact.model import Change, Comparison, ConsumerHit
+
+CONTEXT_LINES = 2
+MAX_ALIGNED_LINES = 500
+# For the other kinds `after` holds a name or a reason, which the sentence already gives.
+_NO_DIFF = ("renamed", "broken", "unanalysed")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def headline(report: Report) -> str:
+    if report.verdict != "pass":
+        opening = "Blocked" if report.verdict == "block" else "Needs review"
+        return f"{opening}: {report.findings[0].message}"
+    changes, consumers = report.comparison.changes, report.comparison.consumers
+    summary = "no change of meaning found"
+    if changes:
+        summary = f"{count(len(changes), 'change')}, and no contract found broken"
+    if consumers:
+        summary += f"; {count(len(consumers), 'consumer')} reached"
+    if warnings := sum(finding.level is Level.WARN for finding in report.findings):
+        return f"Passed with {count(warnings, 'warning')}: {summary}."
+    return f"Passed: {summary}."
+
+
+def coverage(comparison: Comparison) -> str:
+    failed = len(comparison.unanalysed)
+    parts = [f"Analysed {comparison.traced:,} of {count(comparison.models, 'model')} to the column"]
+    if failed:
+        parts.append(f"{failed:,} could not be analysed")
+    if comparison.models > comparison.traced + failed:
+        parts.append("the others are unedited and out of reach")
+    return "; ".join(parts)
+
+
+def ranked_changes(report: Report) -> list[Change]:
+    """Those behind the gravest findings first, and harmless ones last."""
+    judged = [change for finding in report.findings for change in finding.changes]
+    others = sorted(report.comparison.changes, key=lambda change: change.effect == "none")
+    return list(dict.fromkeys(judged + others))
+
+
+def ranked_consumers(comparison: Comparison) -> list[ConsumerHit]:
+    order = ("high", "medium", "low", None)
+    return sorted(comparison.consumers, key=lambda hit: (order.index(hit.criticality), hit.name))
+
+
+def consumer_note(hit: ConsumerHit) -> str:
+    kind = "" if hit.kind in ("exposure", "") else hit.kind.replace("_", " ")
+    doubt = {"high": "", "medium": "probably reached", "low": "possibly reached"}[hit.confidence]
+    note = ", ".join(filter(None, (kind, doubt)))
+    return f" ({note})" if note else ""
+
+
+def downstream(comparison: Comparison) -> dict[str, list[str]]:
+    """By model, nearest first: the columns that changes made elsewhere reach."""
+    reached: dict[str, dict[str, None]] = {}
+    for impact in sorted(comparison.impacts, key=lambda impact: (impact.distance, impact.model)):
+        if impact.model != impact.change.model:
+            whole = {"rows": "its rows", "breaks": "its SQL"}.get(impact.effect, "any column")
+            part = f"`{impact.column}`" if impact.column else whole
+            reached.setdefault(impact.model, {})[part] = None
+    return {model: list(parts) for model, parts in reached.items()}
+
+
+def capped(items: list[str], limit: int) -> list[str]:
+    return items if len(items) <= limit else [*items[:limit], f"and {len(items) - limit:,} more"]
+
+
+def actions(report: Report) -> list[str]:
+    return list(dict.fromkeys(finding.action for finding in report.findings))
+
+
+def diff_lines(change: Change) -> list[str]:
+    """Old and new, each line behind `-`, `+` or a space."""
+    if change.kind in _NO_DIFF or change.before == change.after:
+        return []
+    old, new = (change.before or "").splitlines(), (change.after or "").splitlines()
+    if len(old) + len(new) > MAX_ALIGNED_LINES:
+        return [f"- {line}" for line in old] + [f"+ {line}" for line in new]
+    lines: list[str] = []
+    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT_LINES):
+        if lines:
+            lines.append("  ...")
+        for tag, old_start, old_end, new_start, new_end in group:
+            lines += [f"{' ' if tag == 'equal' else '-'} {line}" for line in old[old_start:old_end]]
+            if tag != "equal":
+                lines += [f"+ {line}" for line in new[new_start:new_end]]
+    return lines
