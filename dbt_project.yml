@@ -15,6 +15,6 @@ clean-targets: [target, dbt_packages]
 flags:
   send_anonymous_usage_stats: false
 
-# The made-up data ends here. A package's vars apply to its own nodes, never to an installer's.
+# The made-up data ends here. An installer's registry models see this var too, so there it is empty.
 vars:
-  fieldpact_as_of: "2026-06-15 00:00:00"
+  fieldpact_as_of: "{{ '2026-06-15 00:00:00' if target.profile_name == 'fieldpact' else '' }}"

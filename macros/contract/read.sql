@@ -27,7 +27,8 @@
 
 
 {% macro contract_version(node) %}
-    {{ return(fieldpact.contract_of(node).get('version')) }}
+    {% set version = fieldpact.contract_of(node).get('version') %}
+    {{ return(none if version is none else version | string) }}
 {% endmacro %}
 
 

@@ -1,8 +1,11 @@
-{# {name: [datasets]}. A versioned model answers to `model.v2` and to `model`, where the latest comes first. #}
+{# {name: [datasets]}. A versioned model answers to `model.v2` and to `model`, where the latest comes first.
+   `package.model` tells apart two packages' models of one name. #}
 {% macro datasets_by_name() %}
     {% set datasets = {} %}
     {% for node in fieldpact.all_datasets() %}
-        {% do datasets.setdefault(fieldpact.dataset_name(node), []).append(node) %}
+        {% set name = fieldpact.dataset_name(node) %}
+        {% do datasets.setdefault(name, []).append(node) %}
+        {% do datasets.setdefault(node.package_name ~ '.' ~ name, []).append(node) %}
         {% if node.get('version') is not none %}
             {% set versions = datasets.setdefault(node.name, []) %}
             {% do versions.insert(0 if node.version | string == node.latest_version | string else versions | length, node) %}

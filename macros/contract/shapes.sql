@@ -19,7 +19,7 @@
             {% set fits, wanted = false, 'values of one kind (YAML reads yes, no, on and off as true or false: put them in quotes)' %}
         {% endif %}
     {% elif shape == 'version' %}
-        {% set fits = is_text and matches('\\d+(\\.\\d+){0,2}', value) %}
+        {% set fits = value is not float and matches('\\d+(\\.\\d+){0,2}', value | string) %}
         {% set wanted = 'a version in three parts, such as 2.10.0' ~ (' (YAML reads 2.10 as the number 2.1)' if value is float else '') %}
     {% elif shape == 'range' %}
         {% set clause = '\\s*(==|!=|>=|<=|~=|>|<)?\\s*\\d+(\\.\\d+){0,2}(\\.\\*)?\\s*' %}

@@ -40,6 +40,8 @@
         {% for key, value in meta.items() %}
             {% if key == 'fieldpact' %}
                 {% do fieldpact.check_value(value, level, prefix ~ key, schema, problems) %}
+            {% elif (key | string | lower).startswith('fieldpact.') %}
+                {% do problems.append('unknown key `' ~ prefix ~ key ~ '` in meta. YAML does not nest at a dot: put `' ~ key.split('.', 1)[1] ~ '` under `fieldpact:`.') %}
             {% elif fieldpact.is_misspelt_fieldpact(key, value, schema[level]) %}
                 {% do problems.append('unknown key `' ~ prefix ~ key ~ '` in meta. Did you mean `fieldpact`?') %}
             {% endif %}
@@ -102,4 +104,14 @@
         {% endif %}
     {% endfor %}
     {% do fieldpact.raise_problems(lines) %}
+{% endmacro %}
+
+
+{# dbt passes `column_name` to a test that is declared under a column. #}
+{% macro refuse_on_column(test_name, column_name) %}
+    {% if column_name is not none %}
+        {% do fieldpact.raise_problems([
+            'fieldpact.' ~ test_name ~ ' is declared on the column `' ~ column_name ~ "`. Move it to the dataset's own `data_tests`."
+        ]) %}
+    {% endif %}
 {% endmacro %}

@@ -1,5 +1,5 @@
 {# One row for each of `rules` that some row breaks. The relation and each CTE are read once,
-   so even an engine that inlines CTEs makes a single scan. #}
+   so that an engine which inlines CTEs does not scan once for each rule. #}
 {% macro broken_rules_sql(relation, node, rules) %}
     {%- set text = dbt.type_string() %}
     {%- set key = fieldpact.as_list(fieldpact.contract_of(node).get('key')) %}

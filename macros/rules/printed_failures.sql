@@ -1,5 +1,5 @@
 {# dbt prints only a count for a failing test. So while tests are being run, the query is run here,
-   its few rows are printed, and dbt is handed those rows as constants: still one scan, and no hook.
+   its few rows are printed, and dbt is handed those rows as constants: the query runs once, and needs no hook.
    Every other command gets the query itself. #}
 {% macro with_printed_failures(sql) %}
     {# dbt adds an ephemeral model's CTE only after this point, and a stored view must stay live. #}

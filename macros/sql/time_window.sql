@@ -1,7 +1,7 @@
 {# The moment that windows count back from: the var `fieldpact_as_of`, or now. #}
 {% macro as_of() %}
     {% set given = var('fieldpact_as_of', none) %}
-    {% if given is none %}
+    {% if given in [none, ''] %}
         {{ return(dbt.current_timestamp() | trim) }}
     {% endif %}
     {% set parts = modules.re.fullmatch(
