@@ -16,6 +16,11 @@ models:
           owners: {producer: "@acme/tool-platform", semantic: "@acme/tool-data"}
           migration: Read provider_success instead of success.
 
+    data_tests:
+      # The candidate has passed by now. This catches a mistake in the SQL that publishes it.
+      - fieldpact.contract_holds:
+          name: published_tool_call_events_contract_holds
+
     columns: &columns
       - name: event_id
         data_type: bigint

@@ -115,6 +115,10 @@ def test_the_published_model_carries_the_contract(healthy):
     assert [example["case"] for example in success["negative_examples"]] == ["provider timed out"]
 
 
+def test_every_declared_rule_is_run_by_a_test(healthy):
+    assert value(healthy[0], "select bool_and(enabled) from data_quality_rules")
+
+
 def test_the_producers_change_fails_only_the_rules_about_meaning(producer_changed):
     _, build = producer_changed
     assert build.returncode == 1, build.output
