@@ -57,6 +57,20 @@ def run_dbt(project, *args):
     return DbtRun(done.returncode, done.stdout + done.stderr, results)
 
 
-def query(database, sql):
-    with duckdb.connect(database, read_only=True) as connection:
+def installing_project(folder, package):
+    """An empty project, `shop`, that has installed `package`: an entry of packages.yml."""
+    profile = {"target": "dev", "outputs": {"dev": {"type": "duckdb", "path": "shop.duckdb"}}}
+    files = {
+        "dbt_project.yml": {"name": "shop", "profile": "shop"},
+        "profiles.yml": {"shop": profile},
+        "packages.yml": {"packages": [package]},
+    }
+    write_files(folder, {name: json.dumps(content) for name, content in files.items()})
+    deps = run_dbt(folder, "deps")
+    assert deps.returncode == 0, deps.output
+    return folder
+
+
+def query(database, sql, read_only=True):
+    with duckdb.connect(database, read_only=read_only) as connection:
         return connection.execute(sql).fetchall()
