@@ -23,6 +23,7 @@ def read_consumers(manifest: raw.Manifest, names: dict[str, str]) -> list[Consum
             yaml_file=file_path(resource.original_file_path),
             parents=tuple(dict.fromkeys((*known(resource.parent_ids, names), *expressions))),
             meta=resource.merged_meta(),
+            config=resource.config or {},
             expressions={node: tuple(found) for node, found in expressions.items()},
         )
         return consumers[name]

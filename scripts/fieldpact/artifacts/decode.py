@@ -16,6 +16,7 @@ REMEDIES = {
     "manifest": "run `dbt compile`, and name its target folder or the manifest.json in it.",
     "catalog": "run `dbt docs generate` again, or delete the file: the catalog is optional.",
 }
+LAST_TOKEN = re.compile(r"[\w.+\\-]*\s*")
 Document = TypeVar("Document", raw.Manifest, raw.Catalog)
 
 
@@ -33,10 +34,7 @@ def decode(path: Path, shape: type[Document]) -> Document:
         raise _error(path, kind, f"is not a dbt {kind}", f"{error}.") from None
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        cut_off = text.lstrip().startswith("{") and (
-            error.pos >= len(text.rstrip()) - len("false") or error.msg.startswith("Unterminated")
-        )
-        if cut_off and not error.msg.startswith("Extra"):
+        if _is_cut_off(text, error):
             why = f"the JSON stops at {place}; a copy or a dbt run was probably interrupted."
             raise _error(path, kind, "is cut off", why) from None
         raise _error(path, kind, "is not valid JSON", f"{error.msg}: {place}.") from None
@@ -57,6 +55,13 @@ def _parse(text: str, shape: type[Shape]) -> Shape:
     except msgspec.DecodeError:
         # dbt writes YAML's `.nan` and `.inf` as bare words, which only Python's parser reads.
         return msgspec.convert(json.loads(text), shape)
+
+
+def _is_cut_off(text: str, error: json.JSONDecodeError) -> bool:
+    """The fault lies in the last string, word or number, or after it."""
+    if not re.match(r"\s*\{", text) or error.msg.startswith("Extra"):
+        return False
+    return error.msg.startswith("Unterminated") or bool(LAST_TOKEN.fullmatch(text, error.pos))
 
 
 def _read_text(path: Path, kind: str) -> str:

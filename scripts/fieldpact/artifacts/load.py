@@ -104,6 +104,7 @@ def _column(name: str, column: raw.Column) -> Column:
         quoted=bool(column.quote),
         constraints=tuple(str(rule.get("type")) for rule in column.constraints or ()),
         meta=column.merged_meta(),
+        config=column.config or {},
     )
 
 
@@ -141,9 +142,8 @@ def _tested_id(relation: str, parents: list[str], datasets: dict[str, raw.Node])
         words = QUOTED.findall(call[2])
         source_name = words[0] if words and call[1] == "source" else None
         for parent in reversed(parents):
-            if [datasets[parent].name] == words[-1:] and datasets[
-                parent
-            ].source_name == source_name:
+            node = datasets[parent]
+            if [node.name] == words[-1:] and node.source_name == source_name:
                 return parent
     return parents[-1] if parents else None
 

@@ -19,6 +19,7 @@ class Column:
     quoted: bool = False
     constraints: tuple[str, ...] = ()  # types only, such as "not_null"
     meta: dict[str, Any] = field(default_factory=dict)
+    config: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -71,6 +72,7 @@ class Consumer:
     yaml_file: str = ""
     parents: tuple[str, ...] = ()
     meta: dict[str, Any] = field(default_factory=dict)
+    config: dict[str, Any] = field(default_factory=dict)
     # For metrics and semantic models: by node name, the SQL expressions they evaluate on it.
     expressions: dict[str, tuple[str, ...]] = field(default_factory=dict)
 

@@ -11,6 +11,11 @@ class Contract:
 
     dataset: DatasetContract
     columns: dict[str, ColumnContract]  # by the name written in the YAML
+    whole: bool = True  # False when only some columns have a block, and the node has none
+
+    def covers(self, column: str | None) -> bool:
+        """A null column is the set of rows, which every contracted column depends on."""
+        return self.whole or column is None or self.column(column) is not None
 
     def column(self, name: str | None) -> ColumnContract | None:
         """YAML and SQL may spell a name in different cases; an exact match wins."""

@@ -84,16 +84,14 @@ class _Names:
 
 
 def _node_contract(node: Node, names: _Names, complain: Complain) -> Contract | None:
-    if "fieldpact" in node.config:
-        complain("`fieldpact` is outside `meta`. Move it to config.meta.fieldpact.")
-    dataset = read_block(node.meta, DatasetContract, "", complain)
+    dataset = read_block(node, DatasetContract, "", complain)
     columns = {
         name: terms
         for name, column in node.columns.items()
-        if column.meta and (terms := read_block(column.meta, ColumnContract, f"{name}.", complain))
+        if (terms := read_block(column, ColumnContract, f"{name}.", complain))
     }
     if dataset is None:
-        return Contract(DatasetContract(), columns) if columns else None
+        return Contract(DatasetContract(), columns, whole=False) if columns else None
     dataset.requires = names.requirements(dataset.requires, node.parents, complain)
     return Contract(dataset, columns)
 
@@ -101,7 +99,7 @@ def _node_contract(node: Node, names: _Names, complain: Complain) -> Contract | 
 def _consumer_contract(
     consumer: Consumer, names: _Names, complain: Complain
 ) -> ConsumerContract | None:
-    declared = read_block(consumer.meta, ConsumerContract, "", complain)
+    declared = read_block(consumer, ConsumerContract, "", complain)
     terms = declared or ConsumerContract()
     resolved = names.resolve(terms.fields, "fields", consumer.parents, complain)
     fields: dict[str, list[str]] = {}

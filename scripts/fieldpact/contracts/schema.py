@@ -1,10 +1,20 @@
 """What may be written under `config.meta.fieldpact`. Every key is optional."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
+_DURATION = r"(?i)^\s*[1-9]\d*\s*(minute|hour|day|week)s?\s*$"
+_NOT_BLANK = r"\S"
+# What to say of a text that does not match its pattern.
+ADVICE = {
+    _DURATION: 'Write a duration such as "15 minutes", "2 hours" or "1 day"',
+    _NOT_BLANK: "Fill it in, or leave the key out",
+}
+
+Duration = Annotated[str, Meta(pattern=_DURATION)]
+Text = Annotated[str, Meta(pattern=_NOT_BLANK)]
 Scalar = bool | int | float | str | None
 Names = str | list[str]
 Criticality = Literal["low", "medium", "high"]
@@ -25,8 +35,12 @@ class Owners(Section):
 
 class Example(Section):
     case: str = ""
-    when: str | None = None
+    when: Text | None = None
     value: Scalar = True
+
+    def __post_init__(self) -> None:
+        if not self.case and self.when is None:
+            raise ValueError("An example needs `case`, `when` or both")
 
 
 class Transition(Section):
@@ -44,7 +58,7 @@ class ColumnContract(Section):
     negative_examples: list[Example] = []
     allowed_transitions: list[Transition] | None = None
     allowed_values: list[Scalar] | None = None
-    pattern: str | None = None
+    pattern: Text | None = None
     unit: str | None = None
     required: bool = False
     owners: Owners | None = None
@@ -56,7 +70,7 @@ class DatasetContract(Section):
     grain: str | None = None
     key: Names | None = None
     time_field: str | None = None
-    freshness_sla: str | None = None
+    freshness_sla: Duration | None = None
     owners: Owners | None = None
     migration: str | None = None
     requires: dict[str, str] = {}

@@ -9,7 +9,8 @@ import msgspec
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
-from fieldpact.contracts.schema import Section
+from fieldpact.artifacts.project import Column, Consumer, Node
+from fieldpact.contracts.schema import ADVICE, Section
 from fieldpact.errors import did_you_mean
 
 Complain = Callable[[str], None]
@@ -22,8 +23,13 @@ def field_types(section: type[Section]) -> dict[str, Any]:
     return {field.encode_name: field.type for field in msgspec.structs.fields(section)}
 
 
-def read_block(meta: dict[str, Any], section: type[S], prefix: str, complain: Complain) -> S | None:
+def read_block(
+    holder: Node | Column | Consumer, section: type[S], prefix: str, complain: Complain
+) -> S | None:
     """The valid part of `meta.fieldpact`; None when there is no such key."""
+    meta = holder.meta
+    if "fieldpact" in holder.config:
+        complain(f"`{prefix}fieldpact` is outside `meta`. Move it to config.meta.fieldpact.")
     for key, value in meta.items():
         if key != "fieldpact" and _is_misspelt(key, value, section):
             complain(f"unknown key `{prefix}{key}` in meta. Did you mean `fieldpact`?")
@@ -52,13 +58,17 @@ def _clean(value: Any, wanted: Any, path: str, complain: Complain) -> Any:
     """`value` without its invalid parts, or INVALID when nothing of it can be kept."""
     if get_origin(wanted) not in (list, dict):
         wanted = next((s for s in get_args(wanted) if _is_container_for(value, s)), wanted)
+    lost_parts = False
     if _is_container_for(value, wanted):
-        value = _clean_parts(value, wanted, path, complain)
+        kept = _clean_parts(value, wanted, path, complain)
+        value, lost_parts = kept, len(kept) < len(value)
     elif wanted == list[str] and isinstance(value, str):
         value = [value]
     try:
         msgspec.convert(value, wanted)
     except msgspec.ValidationError as error:
+        if lost_parts:  # what it now lacks has been reported already
+            return INVALID
         choices = [c for shape in get_args(wanted) for c in get_args(shape) if isinstance(c, str)]
         reason = f"Choose from {', '.join(choices)}" if choices else _in_yaml_terms(error)
         complain(f"`{path}` cannot be {msgspec.json.encode(value).decode()[:80]}. {reason}.")
@@ -94,6 +104,8 @@ def _clean_parts(value: Any, wanted: Any, path: str, complain: Complain) -> Any:
 
 
 def _in_yaml_terms(error: msgspec.ValidationError) -> str:
+    if "matching regex" in str(error):
+        return next(advice for pattern, advice in ADVICE.items() if repr(pattern) in str(error))
     text = str(error).replace("RFC3339 encoded date", "date: write it as 2027-03-31")
     for ours, theirs in (("`object", "`mapping"), ("`array", "`list"), (" | null", "")):
         text = text.replace(ours, theirs)
