@@ -8,7 +8,7 @@ from packaging.version import Version
 from fieldpact.contracts.model import Contract
 from fieldpact.gate.model import Context
 from fieldpact.gate.phrases import listed, what_happens
-from fieldpact.impact.model import Change, label
+from fieldpact.impact.model import Change, Impact, label
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,19 +37,24 @@ def redefinitions(context: Context) -> Iterator[tuple[Change, list[Redefinition]
     base, head = context.base_contracts.datasets, context.head_contracts.datasets
     for change, impacts in context.impacts.items():
         # No version mends SQL that is broken or unreadable: those have rules of their own.
-        if change.effect == "none" or change.kind in ("broken", "unanalysed"):
+        if change.kind in ("broken", "unanalysed"):
             continue
-        places = {change.model: change.column}
-        for impact in impacts:
-            if impact.effect != "none" and impact.confidence != "low":
-                places.setdefault(impact.model, impact.column)
-        found = [
-            Redefinition(model, column, base[model], head.get(model))
-            for model, column in places.items()
-            if model in base
-        ]
+        # An edit that is harmless where it is made, such as a new column, can still alter a reader.
+        places = [(change.model, change.column)] if change.effect != "none" else []
+        places += [(impact.model, impact.column) for impact in impacts if _alters(impact)]
+        found: dict[str, Redefinition] = {}
+        for model, column in places:
+            if model in base and model not in found and base[model].covers(column):
+                found[model] = Redefinition(model, column, base[model], head.get(model))
         if found:
-            yield change, found
+            yield change, list(found.values())
+
+
+def _alters(impact: Impact) -> bool:
+    """A reader that is sure to break is reported once, as that."""
+    if impact.effect == "breaks":
+        return impact.confidence == "medium"
+    return impact.effect != "none" and impact.confidence != "low"
 
 
 def describe(change: Change, found: list[Redefinition]) -> str:

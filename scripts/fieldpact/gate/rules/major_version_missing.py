@@ -23,7 +23,8 @@ def check(context: Context) -> Iterator[Finding]:
 
 
 def _action(context: Context, change: Change, silent: list[Redefinition]) -> str:
-    restore = f"Restore `{change.column or change.model}`"
+    verb = "Leave out" if change.kind == "added" else "Restore"
+    restore = f"{verb} `{change.column or change.model}`"
     if gone := [each.model for each in silent if each.model not in context.head.nodes]:
         return (
             f"{restore}. To retire {listed(gone)}, first end the contract in a change of its own."

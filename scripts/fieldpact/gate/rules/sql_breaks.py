@@ -1,4 +1,4 @@
-"""SQL that would no longer run is blocked, contract or not."""
+"""SQL that would no longer run is blocked, contract or not. Where that is unsure, it warns."""
 
 from collections.abc import Iterator
 
@@ -21,16 +21,22 @@ def check(context: Context) -> Iterator[Finding]:
         broken = [
             impact
             for impact in impacts
-            if (impact.effect, impact.confidence) == ("breaks", "high")
+            if impact.effect == "breaks"
             and impact.model in built
             and impact.model != change.model
             and impact.model not in self_broken
         ]
-        if broken:
-            models = listed(impact.model for impact in broken)
-            message = f"{what_happens(change)}, so {models} would no longer run"
-            action = f"Update {models} in this same change, or undo the edit to `{change.model}`."
-            yield Finding(ID, Level.BLOCK, _sentence(message, broken[0].reason), action, (change,))
+        sure = [impact for impact in broken if impact.confidence == "high"]
+        if named := sure or broken:
+            level, verb = (Level.BLOCK, "would") if sure else (Level.WARN, "may")
+            models = listed(impact.model for impact in named)
+            message = f"{what_happens(change)}, so {models} {verb} no longer run"
+            action = (
+                f"Update {models} in this same change, or undo the edit to `{change.model}`."
+                if sure
+                else f"Build {models} before you merge."
+            )
+            yield Finding(ID, level, _sentence(message, named[0].reason), action, (change,))
 
 
 def _sentence(claim: str, reason: str | None) -> str:
