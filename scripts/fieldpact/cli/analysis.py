@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fieldpact.artifacts.load import load_project, require_compiled
 from fieldpact.artifacts.project import Project
-from fieldpact.cli.streams import progress_bar
+from fieldpact.cli.streams import progress_bar, tell
 from fieldpact.contracts.read import read_contracts
 from fieldpact.gate.judge import judge
 from fieldpact.gate.model import Context, Report
@@ -36,6 +36,8 @@ def load_compiled(path: Path) -> Project:
 @_without_cyclic_gc()
 def judge_artifacts(base_path: Path, head_path: Path, today: date | None = None) -> Report:
     base, head = load_compiled(base_path), load_compiled(head_path)
+    if base.invocation_id and base.invocation_id == head.invocation_id:
+        tell(f"warning: one dbt run wrote both {base_path} and {head_path}. Compile each branch.")
     base_contracts, head_contracts = read_contracts(base, strict=False), read_contracts(head)
     from fieldpact.impact.compare import compare  # bad input is refused before sqlglot loads
 

@@ -27,7 +27,7 @@ class Commands(click.Group):
             tell(str(UserError("interrupted.")))
         except Exception as error:
             tell(_crash_report(error))
-        ctx.exit(COULD_NOT_RUN)
+        raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
 def _crash_report(error: Exception) -> str:

@@ -3,6 +3,7 @@
 from difflib import SequenceMatcher
 
 from fieldpact.gate.model import Level, Report
+from fieldpact.gate.rules.unanalysed import ID as UNANALYSED
 from fieldpact.impact.model import Change, Comparison, ConsumerHit
 
 CONTEXT_LINES = 2
@@ -25,6 +26,8 @@ def headline(report: Report) -> str:
         summary = f"{count(len(changes), 'change')}, and no contract found broken"
     if consumers:
         summary += f"; {count(len(consumers), 'consumer')} reached"
+    if unanalysed := sum(finding.rule == UNANALYSED for finding in report.findings):
+        summary += f", but {count(unanalysed, 'model')} could not be analysed"
     if warnings := sum(finding.level is Level.WARN for finding in report.findings):
         return f"Passed with {count(warnings, 'warning')}: {summary}."
     return f"Passed: {summary}."
