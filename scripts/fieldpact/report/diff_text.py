@@ -50,7 +50,7 @@ def _plain(sentences: list[str]) -> list[Line]:
 
 
 def _consumers(comparison: Comparison) -> list[Line]:
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (
             one_line(hit.name) + wording.consumer_note(hit),
             one_line(hit.owner) or "-",
