@@ -20,13 +20,14 @@ def play(healthy: Project) -> bool:
         branch.dbt("compile")
         base = str(healthy.root / "target/manifest.json")
         diff = branch.run("fieldpact", "diff", base, "target", "--format", "markdown")
-    # A crash exits 1 as a shut gate does, but writes no comment.
+    # A Python that cannot even start the command exits 1 too, but writes no comment.
     if diff.returncode not in (0, 1) or not diff.stdout:
         raise UserError("`fieldpact diff` could not run.", why=diff.stderr)
     say("This is the comment for the pull request:")
     show(diff.stdout)
     return conclude(
-        diff.returncode == 1,
+        # Exit 1 alone could be a request to review SQL that was never understood.
+        diff.returncode == 1 and diff.stdout.startswith("**Blocked"),
         if_stopped="The check fails before any data has moved.",
-        if_not="The check passed, so this edit could be merged.",
+        if_not="The check did not block this edit.",
     )
