@@ -35,6 +35,7 @@ class Node:
     database: str = ""
     schema: str = ""
     identifier: str = ""
+    relation: str = ""  # as `ref` or `source` writes it into compiled SQL
     language: str = "sql"
     sql: str | None = None  # compiled; None when dbt did not compile it
     raw_sql: str = ""

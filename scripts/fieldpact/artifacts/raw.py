@@ -68,6 +68,7 @@ class Node(Resource):
     schema: str | None = None
     alias: str | None = None
     identifier: str | None = None
+    relation_name: str | None = None
     source_name: str | None = None
     version: str | int | float | None = None
     language: str | None = None

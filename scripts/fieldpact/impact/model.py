@@ -57,6 +57,7 @@ class Impact:
     via: "Impact | None" = None  # None where the change was made
     distance: int = 0
     reason: str = ""  # why it breaks
+    members: frozenset[str] | None = None  # of a struct, when only these are hit
 
     @property
     def path(self) -> list[str]:

@@ -1,0 +1,66 @@
+"""Two versions of a project into one `Comparison`."""
+
+from hashlib import sha256
+
+from fieldpact.artifacts.project import Project
+from fieldpact.contracts.model import Contracts
+from fieldpact.impact.consumers import reached_consumers
+from fieldpact.impact.contract_edits import contract_changes
+from fieldpact.impact.edits import find_edits
+from fieldpact.impact.model import Change, Comparison, Unanalysed
+from fieldpact.impact.side import Progress, Side
+from fieldpact.impact.versioning import adopt_versioned_names
+from fieldpact.impact.walk import Walk
+
+
+def compare(
+    base: Project,
+    head: Project,
+    base_contracts: Contracts,
+    head_contracts: Contracts,
+    progress: Progress = None,
+) -> Comparison:
+    adopt_versioned_names(base, base_contracts, head)
+    old = Side(base)
+    new = Side(head, old)
+    edits = find_edits(old, new)
+    walk = Walk(old, new, edits.edited)
+    walk.notes += edits.notes
+    walk.run(progress)
+    walk.changes += contract_changes(base, head, base_contracts, head_contracts)
+    return summarise(walk, [(base, base_contracts), (head, head_contracts)])
+
+
+def summarise(walk: Walk, versions: list[tuple[Project, Contracts]]) -> Comparison:
+    impacts = [
+        impact
+        for by_column in walk.hits.values()
+        for by_change in by_column.values()
+        for impact in by_change.values()
+        if impact.distance
+    ]
+    felt = {impact.change for impact in impacts}
+    changes = [each for each in walk.changes if each.kind != "reordered" or each in felt]
+    for change in changes:
+        change.id = _identify(change)
+    changes.sort(key=lambda change: (change.model, change.column or "", change.kind, change.id))
+    position = {change: at for at, change in enumerate(changes)}
+    impacts.sort(key=lambda i: (position[i.change], i.distance, i.model, i.column or "", i.effect))
+    consumers = reached_consumers(versions, walk.hits, walk.head.rules)
+    for hit in consumers:
+        hit.changes.sort(key=position.__getitem__)
+    models = {node.name for node in walk.head.project.models}
+    return Comparison(
+        changes,
+        impacts,
+        consumers,
+        [Unanalysed(*entry) for entry in sorted(walk.unanalysed.items())],
+        sorted(set(walk.notes)),
+        len(models),
+        len(models & walk.traced),
+    )
+
+
+def _identify(change: Change) -> str:
+    key = repr((change.model, change.column, change.kind, change.essence))
+    return sha256(key.encode()).hexdigest()[:8]

@@ -1,0 +1,17 @@
+"""The order in which to visit nodes: parents first."""
+
+from graphlib import CycleError, TopologicalSorter
+
+
+def parents_first(parents: dict[str, list[str]]) -> list[str]:
+    """dbt allows no cycle, but SQL that names a table outright can make one; it is cut."""
+    graph = {name: [each for each in found if each != name] for name, found in parents.items()}
+    while True:
+        try:
+            return [name for name in TopologicalSorter(graph).static_order() if name in graph]
+        except CycleError as error:
+            cycle = error.args[1]
+            # Parents that dbt recorded are listed first, so the last of a list is the one to cut.
+            edges = zip(cycle, cycle[1:], strict=False)  # noqa: RUF007
+            parent, child = max(edges, key=lambda edge: graph[edge[1]].index(edge[0]))
+            graph[child].remove(parent)

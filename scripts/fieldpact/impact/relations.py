@@ -1,0 +1,72 @@
+"""Which node a table name in compiled SQL means."""
+
+import re
+
+from fieldpact.artifacts.project import Node, Project
+
+EPHEMERAL_PREFIX = "__dbt__cte__"
+_PLAIN_RELATION = re.compile(r"""(?:(?:"[^"]*"|`[^`]*`|\[[^\]]*\]|[\w$*-]+)(?:\.|$))+""")
+_AFTER_A_DOT = re.compile(r"""\.["`\[]?(\w+)""")
+
+
+class Relations:
+    def __init__(self, project: Project) -> None:
+        self._nodes = project.nodes
+        self._by_identifier: dict[str, list[Node]] = {}
+        for node in project.nodes.values():
+            names = {node.identifier.lower()}
+            if node.materialized == "ephemeral":  # dbt has used both the name and the alias
+                names.add(node.name.removeprefix(f"{node.package}.").replace(".v", "_v").lower())
+                names = {EPHEMERAL_PREFIX + name for name in names}
+            for name in names if node.kind != "analysis" else ():
+                self._by_identifier.setdefault(name, []).append(node)
+
+    def find(self, parts: tuple[str, ...], reader: Node) -> Node | None:
+        *qualifiers, identifier = (part.lower() for part in parts)
+        candidates = self._by_identifier.get(identifier, [])
+        near = [node for node in candidates if node.name in reader.parents]
+        near += [reader] if reader in candidates else []
+        if identifier.startswith(EPHEMERAL_PREFIX):
+            return next((node for node in near or candidates if node.sql is not None), None)
+        for node in (*near, *candidates) if qualifiers else ():
+            place = [node.database.lower(), node.schema.lower()]
+            if place[-len(qualifiers) :] == qualifiers or (place == ["", qualifiers[-1]]):
+                return node
+        return next((n for n in near if qualifiers[-1:] in ([], [n.schema.lower()])), None)
+
+    def parents(self, node: Node) -> list[str]:
+        """Those that dbt recorded, and any other node that the SQL names outright."""
+        found = list(node.parents)
+        if node.kind == "source":  # it may be another name for a table that this project builds
+            place = (node.database.lower(), node.schema.lower())
+            return [
+                other.name
+                for other in self._by_identifier[node.identifier.lower()]
+                if other.kind != "source"
+                and (other.database.lower(), other.schema.lower()) == place
+            ]
+        if node.sql is None or node.language != "sql":
+            return found
+        sql = self.own_sql(node).lower()
+        named = set(_AFTER_A_DOT.findall(sql)) & self._by_identifier.keys()
+        named -= {self._nodes[parent].identifier.lower() for parent in found}
+        for identifier in sorted(named):
+            for other in self._by_identifier[identifier]:
+                written = rf"""{re.escape(other.schema.lower())}["`\]]?\.["`\[]?{identifier}\b"""
+                if other is not node and other.schema.lower() in sql and re.search(written, sql):
+                    found.append(other.name)
+        return found
+
+    def own_sql(self, node: Node) -> str:
+        """Without the ephemeral parents that dbt pasted in, and with every parent as a name."""
+        sql = node.sql or ""
+        for cte in node.injected_ctes:
+            name = cte.split(maxsplit=1)[0]
+            if self.find((name.strip('"`'),), node):
+                sql = sql.replace(cte, f" {name} as (select 1)", 1)
+        for name in node.parents:
+            parent = self._nodes[name]
+            # A source may compile to a call that reads files.
+            if parent.relation and not _PLAIN_RELATION.fullmatch(parent.relation):
+                sql = sql.replace(parent.relation, f'"{parent.schema}"."{parent.identifier}"')
+        return sql

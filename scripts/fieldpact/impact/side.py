@@ -1,0 +1,163 @@
+"""One version of a project, whose models are analysed only when they are asked for."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from fieldpact.artifacts.project import Node, Project
+from fieldpact.impact import schemas
+from fieldpact.impact.relations import EPHEMERAL_PREFIX, Relations
+from fieldpact.lineage.dialects import rules_for
+from fieldpact.lineage.parse import Unsupported, parse_one
+from fieldpact.lineage.query import Query, analyse, merged_on
+from fieldpact.lineage.relation import Relation
+from fieldpact.lineage.tables import Table
+
+Progress = Callable[[int, int], None] | None
+Outcome = Query | str  # the lineage, or the reason why there is none
+NOT_COMPILED = "it has no compiled SQL; run `dbt compile`"
+
+_parse = lru_cache(maxsize=16)(parse_one)  # base and head often have the same text
+
+
+class Side:
+    """A head takes from its `base` every table that the comparison has not set."""
+
+    def __init__(self, project: Project, base: "Side | None" = None) -> None:
+        self.project = project
+        self.nodes = project.nodes
+        self.rules = rules_for(project.adapter)
+        self.relations = Relations(project)
+        self.base = base
+        self.other: Side | None = base
+        if base is not None:
+            base.other = self
+        self.sql: dict[str, str] = {}  # in place of the manifest's
+        self.tables: dict[str, Table] = {}
+        self._outcomes: dict[str, Outcome] = {}
+
+    def table(self, name: str) -> Table:
+        if name not in self.tables:
+            if self.base is not None and name in self.base.nodes:
+                self.tables[name] = self.base.table(name)
+            elif self._needs_query(name):
+                self.tables[name] = self.derived_table(name, self.outcome(name))
+            else:
+                self.tables[name] = self.stored_table(name)
+        return self.tables[name]
+
+    def _versions(self, name: str) -> list[Node]:
+        sides = (self, self.other)
+        return [side.nodes[name] for side in sides if side is not None and name in side.nodes]
+
+    def _needs_query(self, name: str) -> bool:
+        versions = self._versions(name)
+        return name in self.nodes and versions[0].has_query and not any(n.catalog for n in versions)
+
+    def known_types(self, name: str) -> dict[str, str]:
+        types: dict[str, str] = {}
+        for node in self._versions(name)[::-1]:
+            types |= schemas.catalog_types(node, self.rules)
+        return types | schemas.declared_types(self.nodes[name], self.rules)
+
+    def stored_table(self, name: str) -> Table:
+        """Without reading any SQL. A side with no catalog borrows the other's."""
+        versions = self._versions(name)
+        for node in versions:
+            if node.catalog:
+                types = schemas.catalog_types(node, self.rules)
+                return schemas.from_catalog(name, types, self.rules, lambda: self._keys(name))
+        return schemas.from_yaml(name, versions, self.rules)
+
+    def _keys(self, name: str) -> list[frozenset[str]]:
+        node = self.nodes.get(name)
+        if node is None or not node.has_query or schemas.accumulates(node):
+            return []
+        outcome = self.outcome(name)
+        return schemas.unique_keys(node, outcome) if isinstance(outcome, Query) else []
+
+    def derived_table(self, name: str, outcome: Outcome) -> Table:
+        if isinstance(outcome, str) or unresolved(outcome):
+            return replace(self.stored_table(name), keys=list)
+        return schemas.from_query(self.nodes[name], outcome, self.known_types(name), self.rules)
+
+    def outcome(self, name: str) -> Outcome:
+        """Ancestors first, and with no recursion, however long the chain of models."""
+        waiting = [name]
+        entered: set[str] = set()
+        while waiting:
+            current = waiting[-1]
+            if current not in self._outcomes and current not in entered:
+                entered.add(current)
+                waiting += (p for p in self.nodes[current].parents if self._must_analyse(p))
+                continue
+            if waiting.pop() not in self._outcomes:
+                self._outcomes[current] = "it reads itself through other models"
+                self._outcomes[current] = self.analyse(current)
+        return self._outcomes[name]
+
+    def _must_analyse(self, name: str) -> bool:
+        borrowed = self.base is not None and name in self.base.nodes
+        return name not in self.tables and not borrowed and self._needs_query(name)
+
+    def analyse(
+        self,
+        name: str,
+        keep_origins: bool = False,
+        inline: Callable[[str], Relation | None] | None = None,
+    ) -> Outcome:
+        """`inline` may give a parent's own lineage, to stand in for its table."""
+        node = self.nodes[name]
+        if node.language != "sql":
+            return f"it is a {node.language.capitalize()} model"
+        if node.sql is None:
+            return NOT_COMPILED
+        tables = _Tables(self, node, inline)
+        try:
+            tree = _parse(self.sql.get(name) or self.relations.own_sql(node), self.rules)
+            query = analyse(tree, self.rules, tables, keep_origins)
+        except Unsupported as error:
+            return str(error)
+        except RecursionError:
+            return "its expressions or CTEs are chained too deeply"
+        except Exception as error:  # one odd syntax tree must not hide the rest of the project
+            return f"its SQL has a form that fieldpact does not know ({type(error).__name__})"
+        if keys := schemas.merge_keys(node):
+            with suppress(Unsupported):
+                query = merged_on(query, keys, self.rules, tables)
+        return query
+
+
+def unresolved(query: Query) -> str | None:
+    return next((fault.message for fault in query.faults if fault.unresolved), None)
+
+
+def reason_unanalysed(outcome: Outcome) -> str | None:
+    return outcome if isinstance(outcome, str) else unresolved(outcome)
+
+
+@dataclass(slots=True)
+class _Tables:
+    """The tables of a side, as one node's SQL names them."""
+
+    side: Side
+    reader: Node
+    inline: Callable[[str], Relation | None] | None
+
+    def relation(self, parts: tuple[str, ...]) -> Relation:
+        node = self.side.relations.find(parts, self.reader)
+        if node is None:
+            return Table(".".join(parts[-2:]).lower()).scan()
+        if node is self.reader:  # an incremental model reads what its last run stored
+            return Table(node.name).scan()
+        inlined = self.inline(node.name) if self.inline else None
+        return inlined or self.side.table(node.name).scan()
+
+    def overrides_cte(self, name: str) -> bool:
+        is_ephemeral = name.lower().startswith(EPHEMERAL_PREFIX)
+        return is_ephemeral and self.side.relations.find((name,), self.reader) is not None
+
+    def type_of(self, table: str, column: str) -> str | None:
+        known = self.side.tables.get(table)
+        return known.types.get(column) if known else None

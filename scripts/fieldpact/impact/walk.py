@@ -1,0 +1,280 @@
+"""One pass over two versions of a project, parents first: what changed, and what that reaches.
+
+Only a model that is edited, or whose parent was hit, is parsed.
+"""
+
+from dataclasses import replace
+from hashlib import sha256
+
+from fieldpact.artifacts.project import Node
+from fieldpact.impact import declarations, spread
+from fieldpact.impact.changes import EFFECT_OF, changes_of
+from fieldpact.impact.differences import Difference, column, differences
+from fieldpact.impact.edits import is_registry
+from fieldpact.impact.inlining import Inliner
+from fieldpact.impact.model import Change, Impact
+from fieldpact.impact.order import parents_first
+from fieldpact.impact.side import NOT_COMPILED, Progress, Side, reason_unanalysed
+from fieldpact.impact.spread import Hits, ModelHits, onward, place
+from fieldpact.lineage.query import Query
+from fieldpact.lineage.scope import Fault
+from fieldpact.lineage.terms import ANY, unwrapped
+
+
+class Walk:
+    def __init__(self, base: Side, head: Side, edited: set[str]) -> None:
+        self.base, self.head, self.edited = base, head, edited
+        self.changes: list[Change] = []
+        self.hits: Hits = {}
+        self.unanalysed: dict[str, str] = {}
+        self.queries: dict[str, Query] = {}  # of the head
+        self.traced: set[str] = set()
+        self.notes: list[str] = []
+        self.parents = {name: head.relations.parents(node) for name, node in head.nodes.items()}
+        for name, node in base.nodes.items():
+            known = self.parents.setdefault(name, [])
+            known += (parent for parent in node.parents if parent not in known)
+        # By model whose columns are not what they were: the impacts that explain why.
+        self.reshaped: dict[str, list[Impact]] = {}
+        self._inliner = Inliner(base, head, edited)
+
+    def run(self, progress: Progress = None) -> None:
+        order = parents_first(self.parents)
+        for done, name in enumerate(order, 1):
+            self._visit(name, self.base.nodes.get(name), self.head.nodes.get(name))
+            if progress:
+                progress(done, len(order))
+
+    def record(self, change: Change, key: str | None = None) -> Impact:
+        """A change, where it was made."""
+        self.changes.append(change)
+        root = Impact(
+            change, change.model, change.column, change.effect, "select", change.confidence
+        )
+        if change.effect != "none":
+            place(self.hits.setdefault(change.model, {}), key or change.column, root)
+        if change.kind in ("added", "removed", "renamed", "reordered"):
+            self.reshaped.setdefault(change.model, []).append(root)
+        return root
+
+    def _visit(self, name: str, old: Node | None, new: Node | None) -> None:
+        if any(is_registry(node) for node in (old, new) if node):
+            return
+        if old is None or new is None:
+            self._visit_one_sided(name, new)
+            return
+        if not new.has_query:
+            self._visit_stored(old, new)
+        elif name in self.edited or any(
+            parent in self.hits or parent in self.reshaped for parent in self.parents[name]
+        ):
+            self._visit_query(name)
+        elif new.kind != "analysis" and new.language == "sql" and None in (old.sql, new.sql):
+            self.unanalysed[name] = NOT_COMPILED
+        if new.kind != "analysis":
+            self._record_declarations(old, new)
+        self._feed_back(name)
+
+    def _visit_one_sided(self, name: str, new: Node | None) -> None:
+        self._inliner.models.add(name)
+        if (new or self.base.nodes[name]).kind == "analysis" and new is None:
+            return
+        if new is None:
+            self.record(Change("removed", name, None, "breaks"))
+            return
+        if new.kind != "analysis":
+            self.changes.append(Change("added", name, None, "none"))
+        if not new.has_query:
+            return
+        outcome = self.head.outcome(name)
+        self.head.tables[name] = self.head.derived_table(name, outcome)
+        if isinstance(outcome, str):
+            self._give_up(name, outcome)
+        elif fault := next((each for each in outcome.faults if each.unresolved), None):
+            self.record(_broken(name, fault))
+        else:
+            self._inherit(name, outcome)
+
+    def _visit_stored(self, old: Node, new: Node) -> None:
+        name = new.name
+        self._merge(name, spread.mirrored(name, self.parents[name], self.hits))
+        changes = list(declarations.stored_columns(old, new, self.head.rules))
+        for change in changes:
+            self.record(change)
+        if changes and new.catalog:
+            gone = frozenset(c.column or "" for c in changes if c.kind == "removed")
+            self.head.tables[name] = replace(self.head.stored_table(name), absent=gone)
+
+    def _record_declarations(self, old: Node, new: Node) -> None:
+        found = [declarations.settings_change(old, new), declarations.seed_change(old, new)]
+        found += declarations.retypes(old, new, self.head.rules)
+        for change in filter(None, found):
+            self._inliner.opaque.add(new.name)
+            known = self.hits.get(new.name, {}).get(change.column, {})
+            # A type in the YAML that only follows a change to the SQL, here or above, is no news.
+            if change.kind != "retyped" or not any(each.kind == "retyped" for each in known):
+                self.record(change)
+
+    def _visit_query(self, name: str) -> None:
+        edited = name in self.edited
+        causes = [each for parent in self.parents[name] for each in self.reshaped.get(parent, ())]
+        new = old = self.head.analyse(name, keep_origins=edited)
+        if edited or causes or (isinstance(new, Query) and new.relies_on_keys):
+            old = self.base.analyse(name, keep_origins=edited)
+        self.base.tables[name] = self.head.tables[name] = self.base.derived_table(name, old)
+
+        if isinstance(old, Query) and isinstance(new, Query):
+            if fault := next((each for each in new.faults if each not in old.faults), None):
+                self._break(name, fault, causes)
+                return
+            if not reason_unanalysed(new):
+                self._set_head_table(name, new)
+                self._inherit(name, new)
+                if old is not new:
+                    self._compare(name, old, new, causes)
+                return
+        reason = reason_unanalysed(new) or f"in the base, {reason_unanalysed(old)}"
+        self._give_up(name, reason)
+        if edited and self.head.nodes[name].kind != "analysis":
+            node = self.head.nodes[name]
+            essence = sha256(node.raw_sql.encode(errors="replace")).hexdigest()
+            self.record(Change("unanalysed", name, None, "rows", None, reason, "low", essence))
+        if isinstance(new, Query) and not reason_unanalysed(new):
+            self._set_head_table(name, new)
+
+    def _set_head_table(self, name: str, query: Query) -> None:
+        was, now = self.base.tables[name], self.head.derived_table(name, query)
+        gone = set(was.columns) - set(now.columns) if ANY not in now.columns else set()
+        self.head.tables[name] = replace(now, absent=now.absent | gone)
+
+    def _give_up(self, name: str, reason: str) -> None:
+        self.unanalysed[name] = reason
+        self._inliner.opaque.add(name)
+        self._merge(name, spread.untraced(name, self.parents[name], self.hits))
+
+    def _break(self, name: str, fault: Fault, causes: list[Impact]) -> None:
+        self._inliner.opaque.add(name)
+        self.traced.add(name)
+        named = [each for each in causes if each.column == fault.name]
+        if name in self.edited or not causes:
+            self.record(_broken(name, fault))
+            return
+        for cause in named or causes:
+            impact = onward(
+                cause, name, None, "breaks", self._usage(name, cause), reason=fault.message
+            )
+            place(self.hits.setdefault(name, {}), None, impact)
+
+    def _usage(self, name: str, cause: Impact) -> str:
+        """How the base used the column that is now gone."""
+        old = self.base.analyse(name)
+        if isinstance(old, str):
+            return "select"
+        alive = replace(cause, effect="values")
+        found = spread.inherited(
+            name, old, {cause.model: {cause.column: {cause.change: alive}}}, self.base
+        )
+        return spread.heaviest(impact.usage for each in found.values() for impact in each.values())
+
+    def _inherit(self, name: str, query: Query) -> None:
+        self.queries[name] = query
+        self.traced.add(name)
+        self._merge(name, spread.inherited(name, query, self.hits, self.head))
+
+    def _merge(self, name: str, found: ModelHits) -> bool:
+        is_new = [
+            place(self.hits.setdefault(name, {}), key, impact)
+            for key, by_change in found.items()
+            for impact in by_change.values()
+        ]
+        return any(is_new)
+
+    def _feed_back(self, name: str) -> None:
+        """An incremental model may read, in its next run, what has just been hit."""
+        query = self.queries.get(name)
+        if query is not None and name in self.hits and query.reads_table(name):
+            own = {name: self.hits[name]}
+            while self._merge(name, spread.inherited(name, query, own, self.head)):
+                pass
+
+    def _compare(self, name: str, old: Query, new: Query, causes: list[Impact]) -> None:
+        found = differences(old, new)
+        if found or name in self.edited:
+            self._inliner.models.add(name)
+        if name not in self.edited:
+            for difference in found:
+                self._attribute(name, difference, old, new, causes)
+            return
+        if self.head.nodes[name].kind == "analysis":  # a consumer may edit its own query
+            return
+        if (found or name in self.hits) and (expanded := self._inliner.expanded(name)):
+            found = self._clear(name, found, *expanded)
+        for difference in found:
+            for change in changes_of(name, difference, old, new, self.base, self.head):
+                root = self.record(change, ANY if difference.column == ANY else None)
+                root.members = difference.members
+                if self.base.tables[name].members != self.head.tables[name].members:
+                    self.reshaped.setdefault(name, []).append(root)
+        for term in map(unwrapped, set(new.unlisted) - set(old.unlisted)):
+            if isinstance(term.detail, tuple) and len(term.detail) == 3:
+                table, read, _ = term.detail
+                self.notes.append(
+                    f"`{name}` reads `{table}.{read}`, which the catalog does not list."
+                )
+
+    def _clear(
+        self, name: str, found: list[Difference], old: Query, new: Query
+    ) -> list[Difference]:
+        """Drops what turns out the same, once the models that changed together are one query."""
+        differing = {each.column for each in differences(old, new) if each.kind != "reordered"}
+        if old.rows is not new.rows:
+            differing.add(None)
+        still = spread.inherited(name, new, self.hits, self.head)
+        own = self.hits.get(name, {})
+        for key in [
+            key for key in own if key not in differing and (key is None or column(old, key))
+        ]:
+            own[key] = {c: i for c, i in own[key].items() if c in still.get(key, ())}
+            if not own[key]:
+                del own[key]
+        if not own:
+            self.hits.pop(name, None)
+        real = ("meaning-changed", "rows-changed")
+        return [each for each in found if each.kind not in real or each.column in differing]
+
+    def _attribute(
+        self, name: str, difference: Difference, old: Query, new: Query, causes: list[Impact]
+    ) -> None:
+        """The SQL is the same, so a parent's new shape, or its new keys, made the difference."""
+        sides = ((old, difference.old), (new, difference.new))
+        if difference.kind == "rows-changed":
+            was, now = (query.reads(query.rows) for query, _ in sides)
+        else:
+            was, now = (query.reads(field.term) if field else {} for query, field in sides)
+        usages = {(read.table, read.column): usage for read, usage in (was | now).items()}
+        moved = {(read.table, read.column) for read in was.keys() ^ now.keys()}
+        parents_hit = [
+            impact
+            for parent in self.parents[name]
+            for by_change in self.hits.get(parent, {}).values()
+            for impact in by_change.values()
+        ]
+        suspects = (
+            [each for each in causes if (each.model, each.column) in moved]
+            or [each for each in causes if each.model in {table for table, _ in usages}]
+            or [each for each in parents_hit if (each.model, each.column) in usages]
+            or causes
+            or parents_hit
+        )
+        effect = EFFECT_OF[difference.kind]
+        for cause in suspects:
+            usage = usages.get((cause.model, cause.column), "select")
+            impact = onward(cause, name, difference.column, effect, usage)
+            if effect != "none":
+                place(self.hits.setdefault(name, {}), difference.column, impact)
+            if effect in ("none", "breaks") or self.base.tables[name] != self.head.tables[name]:
+                self.reshaped.setdefault(name, []).append(impact)
+
+
+def _broken(name: str, fault: Fault) -> Change:
+    return Change("broken", name, None, "breaks", None, fault.message, essence=fault.message)

@@ -1,0 +1,172 @@
+"""Scalar operations as terms, with the spellings that mean the same folded into one."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from sqlglot import exp
+
+from fieldpact.lineage.terms import (
+    ALL_OF,
+    ANY,
+    EITHER,
+    HAS_HOLE,
+    NAME,
+    Term,
+    make,
+    unordered,
+)
+
+ONE, MANY, FIXED = "one", "many", "fixed"  # how an operation holds each of its arguments
+
+
+class Members(NamedTuple):
+    """The detail of a struct. A `stored` one can also be NULL as a whole."""
+
+    names: tuple[str, ...]
+    stored: bool = False
+
+
+def operation(kind: type[exp.Expr], /, **parts: Any) -> Term:
+    """The detail records the layout of the arguments, so that the SQL can be built again."""
+    layout: list[tuple[str, str, Any]] = []
+    args: list[Term] = []
+    for key in sorted(parts):
+        value = parts[key]
+        if isinstance(value, Term):
+            layout.append((key, ONE, 1))
+            args.append(value)
+        elif isinstance(value, list):
+            if value:
+                layout.append((key, MANY, len(value)))
+                args += value
+        elif value is not None and value is not False:
+            layout.append((key, FIXED, value))
+    return make(kind, tuple(args), tuple(layout))
+
+
+def part(term: Term, key: str) -> tuple[Term, ...]:
+    """The arguments of an operation that go by `key`."""
+    start = 0
+    for name, how, count in term.detail:
+        if how is not FIXED:
+            if name == key:
+                return term.args[start : start + count]
+            start += count
+    return ()
+
+
+def text(value: str) -> Term:
+    return operation(exp.Literal, this=value, is_string=True)
+
+
+NULL = operation(exp.Null)
+TRUE = operation(exp.Boolean, this=True)
+FALSE = operation(exp.Boolean)
+NUMBER_ONE = operation(exp.Literal, this="1")
+STAR = operation(exp.Star)
+HOLE = make(NAME, (), ANY)
+
+
+def operands(kind: type[exp.Expr], term: Term) -> tuple[Term, ...]:
+    return term.args if term.kind is kind else (term,)
+
+
+def connect(kind: type[exp.Expr], terms: Iterable[Term]) -> Term:
+    """AND or OR, of any number of terms."""
+    neutral = TRUE if kind is exp.And else FALSE
+    flat = {operand for term in terms for operand in operands(kind, term)} - {neutral}
+    return unordered(kind, flat) if len(flat) > 1 else next(iter(flat), neutral)
+
+
+def equal(left: Term, right: Term) -> Term:
+    if left is right and left.kind is exp.Literal:
+        return TRUE
+    return unordered(exp.EQ, (left, right))
+
+
+def less(kind: type[exp.Expr], left: Term, right: Term) -> Term:
+    return operation(kind, this=left, expression=right)
+
+
+_OPPOSITES: dict[Any, type[exp.Expr]] = {
+    exp.EQ: exp.NEQ,
+    exp.NEQ: exp.EQ,
+    exp.NullSafeEQ: exp.NullSafeNEQ,
+    exp.NullSafeNEQ: exp.NullSafeEQ,
+    exp.And: exp.Or,
+    exp.Or: exp.And,
+    exp.LT: exp.LTE,
+    exp.LTE: exp.LT,
+}
+
+
+def negate(term: Term) -> Term:
+    opposite = _OPPOSITES.get(term.kind)
+    if opposite is None or any(arg.kind in (exp.Any, exp.All) for arg in term.args):
+        if term.kind is exp.Not and issubclass_of(term.args[0], exp.Predicate):
+            return term.args[0]
+        return operation(exp.Not, this=term)
+    if opposite in (exp.And, exp.Or):
+        return connect(opposite, map(negate, term.args))
+    if opposite in (exp.LT, exp.LTE):
+        return less(opposite, part(term, "expression")[0], part(term, "this")[0])
+    return unordered(opposite, term.args)
+
+
+def issubclass_of(term: Term, *classes: type) -> bool:
+    return isinstance(term.kind, type) and issubclass(term.kind, classes)
+
+
+def is_null(term: Term) -> Term:
+    return operation(exp.Is, this=term, expression=NULL)
+
+
+def coalesce(terms: Iterable[Term]) -> Term:
+    flat: list[Term] = []
+    for term in terms:
+        nested = term.kind is exp.Coalesce
+        flat += (*part(term, "this"), *part(term, "expressions")) if nested else (term,)
+    return operation(exp.Coalesce, this=flat[0], expressions=flat[1:]) if flat[1:] else flat[0]
+
+
+def case(branches: list[tuple[Term, Term]], default: Term) -> Term:
+    if len(branches) == 1:
+        condition, value = branches[0]
+        if condition is is_null(default):
+            return coalesce((default, value))
+        if condition is negate(is_null(value)):
+            return coalesce((value, default))
+    ifs = [operation(exp.If, this=condition, true=value) for condition, value in branches]
+    if default.kind is exp.Case:
+        ifs += part(default, "ifs")
+        default = part(default, "default")[0]
+    return operation(exp.Case, ifs=ifs, default=default)
+
+
+def struct(members: dict[str, Term], stored: bool = False) -> Term:
+    return make(exp.Struct, tuple(members.values()), Members(tuple(members), stored))
+
+
+def members_of(term: Term) -> dict[str, Term]:
+    known = isinstance(term.detail, Members)
+    return dict(zip(term.detail.names, term.args, strict=True)) if known else {}
+
+
+def member(term: Term, key: str, spelling: str) -> Term:
+    """`term.key`. Outside a known struct the spelling counts: keys of JSON mind their case."""
+    found = members_of(term).get(key)
+    return found or operation(exp.Dot, this=term, expression=make(NAME, (), spelling))
+
+
+def all_of(terms: Iterable[Term]) -> Term:
+    return make(ALL_OF, tuple(terms))
+
+
+def closed(term: Term) -> Term:
+    """As a single value, where the term stands for several unlisted columns."""
+    return all_of((term,)) if term.flags & HAS_HOLE else term
+
+
+def either(terms: Iterable[Term]) -> Term:
+    distinct = set(terms)
+    return unordered(EITHER, distinct) if len(distinct) > 1 else distinct.pop()

@@ -1,0 +1,169 @@
+"""One query into its column lineage."""
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+
+from sqlglot import exp
+
+from fieldpact.lineage import algebra, terms
+from fieldpact.lineage.dialects import Rules
+from fieldpact.lineage.expressions import Translator
+from fieldpact.lineage.parse import Unsupported, parse_one
+from fieldpact.lineage.pivots import pivoted
+from fieldpact.lineage.projection import unique_names
+from fieldpact.lineage.reads import Reader, Reads
+from fieldpact.lineage.relation import Field, Relation
+from fieldpact.lineage.scope import Fault, Scope, Source, Tables, Trace
+from fieldpact.lineage.select import limited, read_order, resolve_select
+from fieldpact.lineage.set_operations import (
+    EARLIER_ROUND,
+    resolve_recursion,
+    resolve_set_operation,
+)
+from fieldpact.lineage.sources import read_source, values
+from fieldpact.lineage.terms import ANY, Term
+
+Tree = exp.Expr
+RECURSION_LIMIT = 12_000  # a chain of a thousand CTEs
+
+
+@dataclass
+class Query:
+    relation: Relation
+    faults: list[Fault] = field(default_factory=list)
+    clauses: list[Field] = field(default_factory=list)
+    unlisted: list[Term] = field(default_factory=list)
+    relies_on_keys: bool = False
+    reader: Reader = field(default_factory=Reader)
+
+    @cached_property
+    def columns(self) -> dict[str, Field]:
+        """By name. All that no schema lists are one column, `*`."""
+        found = {each.name: each for each in self.relation.fields}
+        if len(stars := self.relation.named(ANY)) > 1:
+            hidden = frozenset.intersection(*(each.hidden for each in stars))
+            found[ANY] = Field(ANY, algebra.either(each.term for each in stars), hidden=hidden)
+        return found
+
+    @cached_property
+    def rows(self) -> Term:
+        return self.relation.rows.term
+
+    @cached_property
+    def order(self) -> Term:
+        return algebra.all_of(self.relation.order)
+
+    def reads_table(self, table: str) -> bool:
+        every = (self.rows, *(each.term for each in self.columns.values()))
+        return any(read.table == table for term in every for read in self.reader.reads(term))
+
+    def reads(self, term: Term) -> Reads:
+        found = self.reader.reads(term)
+        if any(read.table.startswith(EARLIER_ROUND) for read in found):
+            return {r: use for r, use in found.items() if not r.table.startswith(EARLIER_ROUND)}
+        return found
+
+
+def analyse(tree: Tree, rules: Rules, tables: Tables, keep_origins: bool = False) -> Query:
+    """Raises `Unsupported`. With `keep_origins`, fields keep their SQL, for reports to show."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+    trace = Trace(rules, tables, _resolve, keep_origins)
+    scope = Scope(trace)
+    try:
+        relation = _resolve(tree, scope)
+        relation = replace(relation, fields=unique_names(relation.fields, scope))
+        seen: set[str] = set()
+        for each in relation.fields:
+            if each.name in seen and each.name != ANY:
+                scope.fault(f"it has two columns called `{each.name}`", each.name)
+            seen.add(each.name)
+        query = Query(
+            relation,
+            list(dict.fromkeys(trace.faults)),
+            trace.clauses,
+            trace.unlisted,
+            trace.relies_on_keys,
+            Reader(trace.join_conditions),
+        )
+        for term in (query.rows, *(each.term for each in relation.fields)):
+            query.reader.reads(term)
+    except RecursionError:
+        raise Unsupported("its expressions or CTEs are chained too deeply") from None
+    return query
+
+
+def merged_on(query: Query, keys: Iterable[str], rules: Rules, tables: Tables) -> Query:
+    """For a table whose `keys`, SQL on its own columns, decide if a row replaces another."""
+    scope = Scope(Trace(rules, tables, _resolve), sources=[Source("", query.relation)])
+    found = {Translator(scope).term(parse_one(f"({key})", rules)) for key in keys}
+    test = terms.make(terms.STEP, (terms.unordered(terms.KEYS, found),), "merge")
+    relation = replace(query.relation, rows=query.relation.rows.where(test))
+    return replace(query, relation=relation)
+
+
+def column_names(expression: str, rules: Rules) -> set[str]:
+    """Those that a lone expression reads. Raises `Unsupported`."""
+    columns = parse_one(f"({expression}\n)", rules).find_all(exp.Column)
+    return {rules.key(each.this) for each in columns}
+
+
+def _resolve(node: exp.Expr, scope: Scope) -> Relation:
+    if clause := node.args.get("with_"):
+        scope.ctes = _define_ctes(clause, scope)
+    if isinstance(node, exp.Select):
+        return resolve_select(node, scope)
+    if isinstance(node, exp.SetOperation):
+        relation = resolve_set_operation(node, scope)
+    elif isinstance(node, (exp.Subquery, exp.Paren)):
+        relation = _resolve(node.this, scope.beside())
+    elif isinstance(node, exp.Values):
+        relation = values(node, scope)
+    elif isinstance(node, exp.Pivot):
+        relation = pivoted(read_source(node.this, scope), node, scope)
+    elif isinstance(node, exp.Table):
+        star = exp.Select(expressions=[exp.Star()], from_=exp.From(this=node.copy()))
+        return resolve_select(star, scope)
+    else:
+        raise Unsupported(f"its SQL is no query: it starts with `{node.sql()[:30]}`")
+    if node.args.get("order"):
+        scope.sources = [Source("", relation)]
+        relation = replace(relation, order=read_order(node, relation.fields, scope))
+    return limited(relation, node, scope)
+
+
+def _define_ctes(clause: exp.With, scope: Scope) -> dict[str, Callable[[], Relation]]:
+    rules = scope.trace.rules
+    may_recur = bool(clause.args.get("recursive")) or rules.implicit_recursion
+    ctes = scope.ctes
+    for cte in clause.expressions:
+        name = rules.key(cte.args["alias"].this)
+        define = _definition(name, cte, may_recur, Scope(scope.trace, ctes, scope.outer))
+        ctes = {**ctes, name: define}
+        # DuckDB never looks at a CTE that nothing reads; other engines refuse its mistakes.
+        if not rules.is_duckdb and not scope.trace.tables.overrides_cte(name):
+            define()
+    return ctes
+
+
+def _definition(name: str, cte: exp.CTE, may_recur: bool, scope: Scope) -> Callable[[], Relation]:
+    key = scope.trace.rules.key
+    names = [key(each) for each in cte.args["alias"].columns]
+    body = cte.this.unnest() if isinstance(cte.this, exp.Subquery) else cte.this
+
+    @cache
+    def relation() -> Relation:
+        if may_recur and isinstance(body, exp.Union):
+            for table in body.expression.find_all(exp.Table):
+                if (
+                    isinstance(table.this, exp.Identifier)
+                    and not table.db
+                    and key(table.this) == name
+                ):
+                    if inner := body.args.get("with_"):
+                        scope.ctes = _define_ctes(inner, scope)
+                    return resolve_recursion(name, names, body, scope)
+        return _resolve(cte.this, scope).renamed(names)
+
+    return relation

@@ -1,0 +1,12 @@
+"""The ways in which SQL uses a column, weighted by how much a change to it can hurt."""
+
+WEIGHTS = {
+    "select": 1,
+    "group": 3,
+    "order": 3,
+    "where": 4,
+    "join": 4,
+    "case": 5,
+    "like": 5,
+    "function": 5,
+}

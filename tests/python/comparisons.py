@@ -1,0 +1,19 @@
+"""Comparing small projects in tests."""
+
+from fieldpact.contracts.read import read_contracts
+from fieldpact.impact.compare import compare
+from fieldpact.impact.graph import field_graph
+
+
+def compared(base, head):
+    return compare(base, head, read_contracts(base), read_contracts(head))
+
+
+def flagged(comparison):
+    """`model.column`, or `model.*` for a whole model, of everything that may differ."""
+    entries = (*comparison.changes, *comparison.impacts)
+    return {f"{each.model}.{each.column or '*'}" for each in entries if each.effect != "none"}
+
+
+def graph(project):
+    return field_graph(project, read_contracts(project))
