@@ -27,8 +27,22 @@ def compare(
     walk = Walk(old, new, edits.edited)
     walk.notes += edits.notes
     walk.run(progress)
+    _excuse_extracted_models(walk)
     walk.changes += contract_changes(base, head, base_contracts, head_contracts)
     return summarise(walk, [(base, base_contracts), (head, head_contracts)])
+
+
+def _excuse_extracted_models(walk: Walk) -> None:
+    """A new model that only took over logic from an old one is part of a refactor."""
+    added = {c.model: c for c in walk.changes if (c.kind, c.column) == ("added", None)}
+    altered = {change.model for change in walk.changes}
+    readers = [name for name in walk.edited if name not in altered]
+    for reader in readers:
+        for parent in walk.parents[reader]:
+            if change := added.pop(parent, None):
+                walk.changes.remove(change)
+                walk.notes.append(f"`{parent}` is new, and changes no result.")
+                readers.append(parent)
 
 
 def summarise(walk: Walk, versions: list[tuple[Project, Contracts]]) -> Comparison:
@@ -46,7 +60,7 @@ def summarise(walk: Walk, versions: list[tuple[Project, Contracts]]) -> Comparis
     changes.sort(key=lambda change: (change.model, change.column or "", change.kind, change.id))
     position = {change: at for at, change in enumerate(changes)}
     impacts.sort(key=lambda i: (position[i.change], i.distance, i.model, i.column or "", i.effect))
-    consumers = reached_consumers(versions, walk.hits, walk.head.rules)
+    consumers = reached_consumers(versions, walk)
     for hit in consumers:
         hit.changes.sort(key=position.__getitem__)
     models = {node.name for node in walk.head.project.models}

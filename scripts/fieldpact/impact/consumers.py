@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from fieldpact.artifacts.project import Consumer, Project
 from fieldpact.contracts.model import Contracts
 from fieldpact.contracts.schema import ConsumerContract, as_list
+from fieldpact.errors import did_you_mean
 from fieldpact.impact.model import CONFIDENCES, ConsumerHit, Impact, label
 from fieldpact.impact.readings import Reading, consumer_readings
 from fieldpact.impact.spread import Hits
-from fieldpact.lineage.dialects import Rules
+from fieldpact.impact.walk import Walk
 from fieldpact.lineage.terms import ANY
 
 
-def reached_consumers(
-    versions: list[tuple[Project, Contracts]], hits: Hits, rules: Rules
-) -> list[ConsumerHit]:
+def reached_consumers(versions: list[tuple[Project, Contracts]], walk: Walk) -> list[ConsumerHit]:
     """A consumer reads what any version says it does; the first to have it names its owners."""
+    hits = walk.hits
     declared: dict[str, tuple[Consumer, ConsumerContract]] = {}
     reaching: dict[str, list[tuple[str, Impact]]] = {}
     for project, contracts in versions:
@@ -23,7 +23,9 @@ def reached_consumers(
             terms = contracts.consumers.get(consumer.name) or ConsumerContract()
             declared.setdefault(consumer.name, (consumer, terms))
             if any(model in hits for model in (*consumer.parents, *terms.fields, terms.query)):
-                for reading in consumer_readings(consumer, contracts, rules):
+                for reading in consumer_readings(consumer, contracts, walk.head.rules):
+                    if terms.fields.get(reading.model) and reading.model in hits:
+                        reading = _checked(consumer.name, reading, walk)
                     reaching.setdefault(consumer.name, []).extend(_reaching(reading, hits))
     return [
         ConsumerHit(
@@ -41,11 +43,29 @@ def reached_consumers(
     ]
 
 
+def _checked(consumer: str, reading: Reading, walk: Walk) -> Reading:
+    """A mistyped field must not hide a consumer, so it stands for every column."""
+    sides = (side for side in (walk.base, walk.head) if reading.model in side.nodes)
+    known = {_loosely(name) for side in sides for name in side.table(reading.model).columns}
+    unknown = [name for name in reading.columns or () if _loosely(name) not in known]
+    if not unknown or ANY in known:
+        return reading
+    walk.notes.append(
+        f"`{consumer}` names the field `{reading.model}.{unknown[0]}`, which does not exist, so it "
+        f"counts as reading every column. {did_you_mean(unknown[0], known)}".strip()
+    )
+    return reading._replace(columns=None)
+
+
+def _loosely(name: str) -> str:
+    """YAML often spells a quoted column without its quotes."""
+    return name.lower().strip('"')
+
+
 def _reaching(reading: Reading, hits: Hits) -> Iterator[tuple[str, Impact]]:
-    # YAML often spells a quoted column without its quotes.
-    wanted = None if reading.columns is None else {n.lower().strip('"') for n in reading.columns}
+    wanted = None if reading.columns is None else set(map(_loosely, reading.columns))
     for column, by_change in hits.get(reading.model, {}).items():
-        if wanted is None or column in (None, ANY) or str(column).lower().strip('"') in wanted:
+        if wanted is None or column in (None, ANY) or _loosely(column or "") in wanted:
             for impact in by_change.values():
                 read = impact.via if reading.is_query and impact.via else impact
                 yield label(read.model, read.column), impact

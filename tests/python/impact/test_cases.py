@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+
 from comparisons import compared, flagged
 from projects import project
 
