@@ -1,6 +1,7 @@
 """Rewrite the committed seeds: `.venv/bin/python -m checkout.data`."""
 
 from checkout import ROOT
-from checkout.data import tool_call_seeds
+from checkout.data import order_seeds, tool_call_seeds
 
 tool_call_seeds.write(ROOT)
+order_seeds.write(ROOT)

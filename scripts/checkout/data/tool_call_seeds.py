@@ -1,14 +1,12 @@
 """The tables that the producer writes about its tool calls, as dbt seeds."""
 
-import csv
 from collections import defaultdict
 from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
 
+from checkout.data.seed_files import Row, write_seeds
 from checkout.data.tool_call_traffic import FIRST_DAY, OUTAGES, SEED, TOOLS, Call, calls
-
-Row = dict[str, object]
 
 FOLDER = Path("seeds/tool_calls")
 RESPONSES_KEPT_FROM = FIRST_DAY + timedelta(days=2)  # older ones are past their retention
@@ -17,16 +15,7 @@ RESOLVING_FEEDBACK = ("accepted", "copied")
 
 def write(project: Path, new_logic_from: datetime = datetime.max) -> None:
     """From `new_logic_from` on, the producer reports each call that it accepted as a success."""
-    (project / FOLDER).mkdir(parents=True, exist_ok=True)
-    for name, rows in _tables(new_logic_from).items():
-        with (project / FOLDER / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(rows[0])
-            writer.writerows([_cell(value) for value in row.values()] for row in rows)
-
-
-def _cell(value: object) -> object:
-    return ("t" if value else "f") if isinstance(value, bool) else value
+    write_seeds(project / FOLDER, _tables(new_logic_from))
 
 
 def _tables(new_logic_from: datetime) -> dict[str, list[Row]]:

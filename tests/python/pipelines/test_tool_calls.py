@@ -1,55 +1,15 @@
 """The tool_calls pipeline, healthy and in both forms of its incident, on real dbt."""
 
 import json
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from checkout import incidents
-from dbt_runs import copy_checkout, query, run_dbt
+from dbt_runs import query
+from fieldpact_runs import json_report
 
-SELECT = ("--select", "path:seeds/tool_calls", "path:models/tool_calls")
 DATABASE = "fieldpact.duckdb"
 READERS_SEE = ["tool_call_events", "rerank_training_labels", "provider_health_dashboard"]
-
-
-@pytest.fixture(scope="module")
-def healthy(tmp_path_factory):
-    project = copy_checkout(tmp_path_factory.mktemp("healthy project"))
-    return project, run_dbt(project, "build")
-
-
-def branch_of(project, tmp_path_factory):
-    branch = copy_checkout(tmp_path_factory.mktemp("branch"))
-    shutil.copy(project / DATABASE, branch)
-    return branch
-
-
-@pytest.fixture(scope="module")
-def producer_changed(healthy, tmp_path_factory):
-    project = branch_of(healthy[0], tmp_path_factory)
-    incidents.change_producer_logic(project)
-    return project, run_dbt(project, "build", *SELECT)
-
-
-@pytest.fixture(scope="module")
-def sql_edited(healthy, tmp_path_factory):
-    project = branch_of(healthy[0], tmp_path_factory)
-    incidents.edit_success_sql(project)
-    compiled = run_dbt(project, "compile")
-    assert compiled.returncode == 0, compiled.output
-    return project
-
-
-def diff(base, head):
-    program = Path(sys.executable).with_name("fieldpact")
-    command = [program, "diff", base / "target", head / "target", "--format", "json"]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.stdout, done.stderr
-    return done.returncode, json.loads(done.stdout)
 
 
 def value(project, sql):
@@ -138,8 +98,8 @@ def test_readers_keep_the_last_good_table(healthy, producer_changed, table):
     assert query(project / DATABASE, rows) == query(healthy[0] / DATABASE, rows)
 
 
-def test_the_sql_edit_is_blocked_and_names_every_consumer(healthy, sql_edited):
-    code, report = diff(healthy[0], sql_edited)
+def test_the_sql_edit_is_blocked_and_names_every_consumer(base, compiled):
+    code, report = json_report("diff", base, compiled("redefined", incidents.edit_success_sql))
     assert (code, report["verdict"]) == (1, "block")
     assert {consumer["name"] for consumer in report["consumers"]} == {
         "ops_provider_health_dashboard",
@@ -150,6 +110,6 @@ def test_the_sql_edit_is_blocked_and_names_every_consumer(healthy, sql_edited):
     assert report["unanalysed"] == []
 
 
-def test_the_project_passes_against_itself(healthy):
-    code, report = diff(healthy[0], healthy[0])
+def test_the_project_passes_against_itself(healthy, base):
+    code, report = json_report("diff", healthy[0] / "target", base)
     assert (code, report["verdict"], report["changes"]) == (0, "pass", [])

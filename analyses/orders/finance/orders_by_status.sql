@@ -1,0 +1,3 @@
+select status, count(*) as orders
+from {{ ref('ads_order_d') }}
+group by status

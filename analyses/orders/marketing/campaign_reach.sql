@@ -1,0 +1,3 @@
+select campaign, count(distinct customer_id) as customers
+from (select * from {{ ref('ads_order_d') }}) as orders
+group by campaign
