@@ -1,5 +1,7 @@
 """The ways in which SQL uses a column, weighted by how much a change to it can hurt."""
 
+from collections.abc import Iterable
+
 WEIGHTS = {
     "select": 1,
     "group": 3,
@@ -10,3 +12,7 @@ WEIGHTS = {
     "like": 5,
     "function": 5,
 }
+
+
+def heaviest(usages: Iterable[str]) -> str:
+    return max(usages, key=lambda usage: (WEIGHTS[usage], usage), default="select")

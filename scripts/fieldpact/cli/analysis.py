@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date, datetime, timezone
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from fieldpact.contracts.read import read_contracts
 from fieldpact.gate.judge import judge
 from fieldpact.gate.model import Context, Report
 from fieldpact.impact.graph_model import FieldGraph
+from fieldpact.impact.model import Proposal
 
 
 @contextmanager
@@ -45,6 +47,19 @@ def judge_artifacts(base_path: Path, head_path: Path, today: date | None = None)
         comparison = compare(base, head, base_contracts, head_contracts, progress)
     today = today or datetime.now(timezone.utc).date()
     return judge(Context(base, head, base_contracts, head_contracts, comparison, today))
+
+
+@_without_cyclic_gc()
+def judge_proposals(path: Path, proposals: list[Proposal]) -> Report:
+    project = load_compiled(path)
+    contracts = read_contracts(project)
+    from fieldpact.impact.what_if import what_if
+
+    with progress_bar("Following the change") as progress:
+        comparison = what_if(project, contracts, proposals, progress)
+    today = datetime.now(timezone.utc).date()
+    report = judge(Context(project, project, contracts, contracts, comparison, today))
+    return replace(report, is_what_if=True)
 
 
 @_without_cyclic_gc()

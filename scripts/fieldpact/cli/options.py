@@ -8,6 +8,15 @@ import click
 
 # The loader checks the path, and explains a bad one better than click can.
 ARTIFACTS = click.Path(path_type=Path, readable=False)
+REPORT_FORMATS = ("text", "markdown", "json")
+
+artifacts_option = click.option(
+    "--artifacts",
+    type=ARTIFACTS,
+    default="target",
+    show_default=True,
+    help="A folder that `dbt compile` wrote, or the manifest.json in it.",
+)
 
 
 def format_option(*formats: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from fieldpact.gate.model import Context, Level, Report, Verdict
 from fieldpact.gate.rules import RULES
+from fieldpact.gate.score import scores
 from fieldpact.impact.model import Change
 
 FINGERPRINT_DIGITS = 12
@@ -17,7 +18,8 @@ def judge(context: Context) -> Report:
     verdict: Verdict = (
         "block" if Level.BLOCK in levels else "review" if Level.REVIEW in levels else "pass"
     )
-    return Report(verdict, fingerprint(context.comparison.changes), findings, context.comparison)
+    comparison = context.comparison
+    return Report(verdict, fingerprint(comparison.changes), findings, comparison, scores(context))
 
 
 def fingerprint(changes: list[Change]) -> str:

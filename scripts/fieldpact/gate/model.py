@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import date
 from enum import Enum
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fieldpact.artifacts.project import Project
 from fieldpact.contracts.model import Contracts
-from fieldpact.impact.model import Change, Comparison, Impact
+from fieldpact.impact.model import Change, Comparison, ConsumerHit, Impact
 
 Verdict = Literal["block", "review", "pass"]
 
@@ -50,6 +50,30 @@ class Context:
             grouped[impact.change].append(impact)
         return grouped
 
+    @cached_property
+    def consumers(self) -> dict[Change, list[ConsumerHit]]:
+        grouped: dict[Change, list[ConsumerHit]] = {change: [] for change in self.impacts}
+        for hit in self.comparison.consumers:
+            for change in hit.changes:
+                grouped[change].append(hit)
+        return grouped
+
+
+class ScorePart(NamedTuple):
+    points: int
+    reason: str
+
+
+class Score(NamedTuple):
+    usage: ScorePart
+    reach: ScorePart
+    criticality: ScorePart
+    tests: ScorePart
+
+    @property
+    def total(self) -> int:
+        return sum(part.points for part in self)
+
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -57,3 +81,5 @@ class Report:
     fingerprint: str
     findings: list[Finding]  # gravest first
     comparison: Comparison
+    scores: dict[Change, Score]
+    is_what_if: bool = False

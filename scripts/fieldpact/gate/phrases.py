@@ -7,6 +7,10 @@ from fieldpact.impact.model import Change, label
 MAX_NAMED = 4
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def listed(names: Iterable[str]) -> str:
     """`a`, `b` and `c`; a long list ends in a count."""
     items = [f"`{name}`" for name in dict.fromkeys(names)]

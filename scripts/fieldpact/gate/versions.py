@@ -52,7 +52,7 @@ def redefinitions(context: Context) -> Iterator[tuple[Change, list[Redefinition]
 
 def _alters(impact: Impact) -> bool:
     """A reader that is sure to break is reported once, as that."""
-    if impact.effect == "breaks":
+    if impact.effect == "breaks" and impact.column is None:
         return impact.confidence == "medium"
     return impact.effect != "none" and impact.confidence != "low"
 

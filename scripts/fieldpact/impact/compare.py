@@ -8,6 +8,7 @@ from fieldpact.impact.consumers import reached_consumers
 from fieldpact.impact.contract_edits import contract_changes
 from fieldpact.impact.edits import find_edits
 from fieldpact.impact.model import Change, Comparison, Unanalysed
+from fieldpact.impact.rebuild import count_cleared, to_rebuild
 from fieldpact.impact.side import Progress, Side
 from fieldpact.impact.versioning import adopt_versioned_names
 from fieldpact.impact.walk import Walk
@@ -23,9 +24,7 @@ def compare(
     adopt_versioned_names(base, base_contracts, head)
     old = Side(base)
     new = Side(head, old)
-    edits = find_edits(old, new)
-    walk = Walk(old, new, edits.edited)
-    walk.notes += edits.notes
+    walk = Walk(old, new, find_edits(old, new))
     walk.run(progress)
     _excuse_extracted_models(walk)
     walk.changes += contract_changes(base, head, base_contracts, head_contracts)
@@ -72,6 +71,9 @@ def summarise(walk: Walk, versions: list[tuple[Project, Contracts]]) -> Comparis
         sorted(set(walk.notes)),
         len(models),
         len(models & walk.traced),
+        sorted(walk.places.found, key=lambda p: (position[p.change], p.model, p.usage, p.sql)),
+        to_rebuild(walk),
+        count_cleared(walk),
     )
 
 

@@ -11,6 +11,7 @@ from fieldpact.impact.readings import Reading, consumer_readings
 from fieldpact.impact.spread import Hits
 from fieldpact.impact.walk import Walk
 from fieldpact.lineage.terms import ANY
+from fieldpact.usage import heaviest
 
 
 def reached_consumers(versions: list[tuple[Project, Contracts]], walk: Walk) -> list[ConsumerHit]:
@@ -37,6 +38,8 @@ def reached_consumers(versions: list[tuple[Project, Contracts]], walk: Walk) -> 
             sorted({field for field, _ in reaching[name]}),
             list(dict.fromkeys(impact.change for _, impact in reaching[name])),
             max((impact.confidence for _, impact in reaching[name]), key=CONFIDENCES.index),
+            heaviest(impact.usage for _, impact in reaching[name] if impact.model == terms.query),
+            terms.query,
         )
         for name, (consumer, terms) in sorted(declared.items())
         if reaching.get(name)

@@ -1,11 +1,13 @@
 """Changes that are made outside a model's SQL: in YAML, in config, in a seed or in a source."""
 
 import json
+import re
 from collections.abc import Iterator
 
-from fieldpact.artifacts.project import Node
+from fieldpact.artifacts.project import Node, Project
 from fieldpact.impact import schemas
 from fieldpact.impact.model import Change
+from fieldpact.impact.templates import Macros, Template, plain
 from fieldpact.lineage.dialects import Rules
 from fieldpact.lineage.types import same_type
 
@@ -16,25 +18,131 @@ _ROW_SETTINGS = (
     *("strategy", "check_cols", "updated_at", "hard_deletes", "invalidate_hard_deletes"),
     "dbt_valid_to_current",
 )
+_KEEPS_DELETED = ("hard_deletes", "ignore")
+_NAME_LISTS = ("unique_key", "check_cols", "merge_update_columns", "merge_exclude_columns")
+_DEFAULT_STRATEGIES = {
+    **dict.fromkeys(("snowflake", "bigquery", "databricks"), "merge"),
+    **dict.fromkeys(("postgres", "redshift", "duckdb"), "delete+insert"),
+    **dict.fromkeys(("spark", "trino"), "append"),
+    "athena": "insert_overwrite",
+}
+_WRITES_ROWS = re.compile(
+    r"\b(?:delete\s+from|insert\s+(?:into|overwrite)|merge\s+into|truncate(?:\s+table)?|update)"
+    r"\s+(\{\{.*?\}\}\S*|\S+)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
-def row_settings(node: Node) -> dict[str, str]:
+def row_settings(node: Node, adapter: str) -> dict[str, str]:
     if node.kind == "seed":
         return {"delimiter": str(node.config.get("delimiter") or ",")}
     if not schemas.accumulates(node):
         return {}
-    settings = {}
+    settings = {"materialized": node.materialized}
     for name in _ROW_SETTINGS:
         if value := node.config.get(name):
             names = value if isinstance(value, list) else [value]
-            if name in ("unique_key", "check_cols", "merge_update_columns"):
+            if name in _NAME_LISTS:
                 names = [word.strip().lower() for each in names for word in str(each).split(",")]
             settings[name] = ", ".join(sorted(map(str, names)))
-    return settings
+    if node.materialized == "incremental":
+        strategy = settings["incremental_strategy"] = _strategy(settings, adapter)
+        if strategy == "insert_overwrite" and (partition := node.config.get("partition_by")):
+            settings["partition_by"] = json.dumps(partition, sort_keys=True)
+    if settings.get("incremental_strategy") != "microbatch":
+        for name in ("batch_size", "lookback", "begin"):  # dbt writes a `lookback` for every model
+            settings.pop(name, None)
+    if settings.pop("invalidate_hard_deletes", None):
+        settings.setdefault("hard_deletes", "invalidate")
+    if "predicates" in settings:
+        settings["incremental_predicates"] = settings.pop("predicates")
+    return {key: value for key, value in settings.items() if (key, value) != _KEEPS_DELETED}
 
 
-def settings_change(old: Node, new: Node) -> Change | None:
-    was, now = row_settings(old), row_settings(new)
+def _strategy(settings: dict[str, str], adapter: str) -> str:
+    strategy = settings.get("incremental_strategy", "default")
+    if strategy == "default":
+        strategy = _DEFAULT_STRATEGIES.get(adapter, strategy)
+    needs_key = strategy in ("merge", "delete+insert", "default")
+    return "append" if needs_key and "unique_key" not in settings else strategy
+
+
+def project_changes(
+    base: Project, head: Project, macros: tuple[Macros, Macros]
+) -> Iterator[Change]:
+    """Those that take more than the two versions of one node to see."""
+    pairs = [(base.nodes[name], new) for name, new in head.nodes.items() if name in base.nodes]
+    built = [(old, new) for old, new in pairs if new.kind != "source"]
+    is_same_target = not built or any(_place(old)[:2] == _place(new)[:2] for old, new in built)
+    for old, new in pairs:
+        if new.kind == "source":
+            found = [_repointed(old, new, is_same_target)]
+        elif new.kind != "analysis":
+            found = [_settings_change(old, new, head.adapter), _seed_change(old, new)]
+            found += (_hook_change(old, new, macros), _batch_change(new, base, head))
+        else:
+            found = []
+        yield from filter(None, found)
+
+
+def _place(node: Node) -> tuple[str, str, str]:
+    return node.database.lower(), node.schema.lower(), node.identifier.lower()
+
+
+def _repointed(old: Node, new: Node, is_same_target: bool) -> Change | None:
+    """Under another target, a source's database and schema may follow it; its table does not."""
+    was, now = (_place(node)[0 if is_same_target else 2 :] for node in (old, new))
+    if was == now:
+        return None
+    before, after = (".".join(filter(None, _place(node))) for node in (old, new))
+    essence = ".".join(part for part, earlier in zip(now, was, strict=True) if part != earlier)
+    return Change("rows-changed", new.name, None, "rows", before, after, "medium", essence)
+
+
+def _batch_change(new: Node, base: Project, head: Project) -> Change | None:
+    """A microbatch reads each parent by that parent's `event_time`."""
+    if new.config.get("incremental_strategy") != "microbatch":
+        return None
+    for name in (parent for parent in new.parents if parent in base.nodes):
+        before, after = (
+            f"event_time of {name}: {project.nodes[name].config.get('event_time') or 'none'}"
+            for project in (base, head)
+        )
+        if before != after:
+            return Change("rows-changed", new.name, None, "rows", before, after, essence=after)
+    return None
+
+
+def _writing_hooks(node: Node, macros: Macros) -> dict[str, str]:
+    """By essence, those that write to the node's own table."""
+    found = {}
+    for moment in ("pre-hook", "post-hook"):
+        for hook in node.config.get(moment) or ():
+            sql = str(hook.get("sql") if isinstance(hook, dict) else hook)
+            template = Template(sql, macros)
+            sources = "\n".join(source for source, _ in template.sources(template.pieces))
+            if any(_may_be(node, table) for table in _WRITES_ROWS.findall(sources)):
+                essence = plain(sources).replace(plain(node.relation) or "\0", "{{this}}")
+                found[moment + essence] = f"{moment}: {' '.join(sql.split())}"
+    return found
+
+
+def _may_be(node: Node, table: str) -> bool:
+    is_variable = re.fullmatch(r"\{\{-?\s*\w+\s*-?\}\};?", table)
+    own = rf"\b(?:this(?!\.(?:schema|database))|{re.escape(node.identifier)})\b"
+    return bool(is_variable or re.search(own, table, re.IGNORECASE))
+
+
+def _hook_change(old: Node, new: Node, macros: tuple[Macros, Macros]) -> Change | None:
+    was, now = _writing_hooks(old, macros[0]), _writing_hooks(new, macros[1])
+    if list(was) == list(now):
+        return None
+    before, after = ("\n".join(hooks.values()) or None for hooks in (was, now))
+    return Change("rows-changed", new.name, None, "rows", before, after, "medium", repr(list(now)))
+
+
+def _settings_change(old: Node, new: Node, adapter: str) -> Change | None:
+    was, now = row_settings(old, adapter), row_settings(new, adapter)
     if was == now:
         return None
     before, after = (
@@ -44,8 +152,15 @@ def settings_change(old: Node, new: Node) -> Change | None:
     return Change("rows-changed", new.name, None, "rows", before, after, essence=json.dumps(now))
 
 
-def seed_change(old: Node, new: Node) -> Change | None:
+def is_unhashed(node: Node) -> bool:
+    """For a seed over 1 MiB, dbt records the path in place of a checksum."""
+    return node.kind == "seed" and node.checksum.lower().endswith(".csv")
+
+
+def _seed_change(old: Node, new: Node) -> Change | None:
     if new.kind != "seed" or old.checksum == new.checksum:
+        return None
+    if is_unhashed(old) and is_unhashed(new):  # the file only moved
         return None
     before, after = (f"{node.file}, checksum {node.checksum[:12]}" for node in (old, new))
     return Change("rows-changed", new.name, None, "rows", before, after, essence=new.checksum)

@@ -3,29 +3,100 @@
 from dataclasses import dataclass, field
 
 from fieldpact.artifacts.project import Node, Project
+from fieldpact.impact import declarations, incremental, volatile
+from fieldpact.impact.alignment import Compiled
+from fieldpact.impact.model import Change
 from fieldpact.impact.side import Side
+from fieldpact.impact.templates import Macros, macro_sources
+from fieldpact.lineage.parse import MAX_CHARACTERS
 
 REGISTRY_TAG = "fieldpact_registry"
+_NOTES = {
+    "clock": "has the time or the id of a run compiled into it",
+    "query": "has the answer to a query compiled into it",
+    "target": "has a part that depends on the target",
+    "batch": "was compiled for another batch or sample of its parents",
+    "incremental": "was compiled as an incremental run on one side only",
+}
 
 
 @dataclass(slots=True)
 class Edits:
     edited: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)  # differences that are no cause for alarm
+    # By node: changes that comparing compiled SQL cannot show.
+    changes: dict[str, list[Change]] = field(default_factory=dict)
 
 
 def find_edits(base: Side, head: Side) -> Edits:
     edits = Edits()
+    macros = (Macros(base.project), Macros(head.project))
+    for change in declarations.project_changes(base.project, head.project, macros):
+        edits.changes.setdefault(change.model, []).append(change)
     for name, new in head.nodes.items():
         old = base.nodes.get(name)
+        if (
+            old
+            and declarations.is_unhashed(new)
+            and base.project.invocation_id != head.project.invocation_id
+        ):
+            edits.notes.append(
+                f"`{name}` is a seed over 1 MiB, so dbt does not show if it changed."
+            )
         if old is None or not new.has_query or is_registry(new):
             continue
         if old.sql is None or new.sql is None or new.language != "sql":
             if not same_source(old, new, base.project, head.project):
                 edits.edited.add(name)
-        elif _portable(old, base) != _portable(new, head):
-            edits.edited.add(name)
+        elif _portable(old, base) != _portable(new, head) or (
+            new.materialized == "incremental"
+            and not same_source(old, new, base.project, head.project)
+        ):
+            if max(len(old.sql), len(new.sql)) > MAX_CHARACTERS:
+                edits.edited.add(name)
+            else:
+                _examine(Compiled(old, base, macros[0]), Compiled(new, head, macros[1]), edits)
     return edits
+
+
+def _examine(old: Compiled, new: Compiled, edits: Edits) -> None:
+    """Leaves on each side SQL that differs only where someone changed something."""
+    name, models = new.node.name, (old, new)
+    moved: set[str] = set()
+    originals = (old.sql, new.sql)
+    old.sql, new.sql = map(incremental.without_batch_filters, models)
+    if (old.sql, new.sql) != originals:
+        moved.add("batch")
+    moved |= _level_runs(old, new, edits)
+    moved |= volatile.mask(old, new)
+    if volatile.spine_lengths(old) != volatile.spine_lengths(new):
+        moved.add("query")
+    for model, original in zip(models, originals, strict=True):
+        model.sql = volatile.without_spine_lengths(model)
+        model.sql = volatile.without_quoted_relations(model)
+        if model.sql != original:
+            model.side.sql[name] = model.sql
+    if not volatile.same_tokens(new.adopt(old.sql, old), new.sql) or not moved:
+        edits.edited.add(name)
+    elif "incremental" in moved:
+        # Keep the incremental filter, since a change above can reach the rows through it.
+        for model, other, original in zip(models, models[::-1], originals, strict=True):
+            if model.names_itself(original):
+                model.side.sql[name], other.side.sql[name] = original, other.adopt(original, model)
+    edits.notes += (f"`{name}` {_NOTES[each]}; that difference is left out." for each in moved)
+
+
+def _level_runs(old: Compiled, new: Compiled, edits: Edits) -> set[str]:
+    kinds = {old.node.materialized, new.node.materialized}
+    was, now = map(incremental.compiled_as_incremental, (old, new))
+    if kinds == {"incremental"} and (
+        change := incremental.unseen_edit(old, new, not (was and now))
+    ):
+        edits.changes.setdefault(change.model, []).append(change)
+    if was == now:
+        return set()
+    incremental.to_full_refresh(*((old, new) if was else (new, old)))
+    return {"incremental"}
 
 
 def is_registry(node: Node) -> bool:
@@ -46,15 +117,4 @@ def same_source(old: Node, new: Node, base: Project, head: Project) -> bool:
     """The same file, parents and macros."""
     if (old.raw_sql.splitlines(), set(old.parents)) != (new.raw_sql.splitlines(), set(new.parents)):
         return False
-    return _macro_sources(old, base) == _macro_sources(new, head)
-
-
-def _macro_sources(node: Node, project: Project) -> dict[str, list[str]]:
-    sources: dict[str, list[str]] = {}
-    waiting = list(node.macros)
-    while waiting:
-        key = waiting.pop()
-        if key not in sources and (macro := project.macros.get(key)):
-            sources[key] = macro.sql.splitlines()
-            waiting += macro.macros
-    return sources
+    return macro_sources(old, base) == macro_sources(new, head)

@@ -69,6 +69,28 @@ class Impact:
         return steps[::-1]
 
 
+@dataclass(frozen=True, slots=True)
+class Place:
+    """One use of a retyped column."""
+
+    change: Change
+    model: str
+    column: str | None  # the first that it feeds; None when it decides only rows or their order
+    usage: str
+    sql: str
+    breaks: bool
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A change that is not written yet."""
+
+    target: str  # `model.column`, or a model alone for its rows
+    action: Literal["redefine", "retype", "drop", "rename"] = "redefine"
+    argument: str = ""  # the new type or name
+
+
 @dataclass(slots=True)
 class ConsumerHit:
     name: str
@@ -79,6 +101,8 @@ class ConsumerHit:
     fields: list[str]  # `model.column`, or `model` when its rows are hit
     changes: list[Change]
     confidence: Confidence
+    usage: str = "select"
+    query: str | None = None  # the analysis that holds its SQL
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,3 +120,6 @@ class Comparison:
     notes: list[str] = field(default_factory=list)  # differences that are no cause for alarm
     models: int = 0  # in the head project
     traced: int = 0  # of those, followed to the column; the others are unedited and out of reach
+    places: list[Place] = field(default_factory=list)
+    rebuild: list[str] = field(default_factory=list)  # dbt selectors
+    cleared: int = 0  # models below a change that it does not reach

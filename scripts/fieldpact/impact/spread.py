@@ -1,6 +1,6 @@
 """How far changes reach: from the columns hit in parents, to those hit in a model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from fieldpact.impact.model import CONFIDENCES, EFFECTS, Change, Confidence, Effect, Impact
@@ -9,7 +9,7 @@ from fieldpact.lineage.algebra import members_of
 from fieldpact.lineage.query import Query
 from fieldpact.lineage.reads import Read
 from fieldpact.lineage.terms import ANY, GUESSED, Term
-from fieldpact.usage import WEIGHTS
+from fieldpact.usage import WEIGHTS, heaviest
 
 # By column: None for the whole model, `*` for those columns that no schema lists.
 ModelHits = dict[str | None, dict[Change, Impact]]
@@ -134,7 +134,3 @@ def mirrored(source: str, parents: list[str], hits: Hits) -> ModelHits:
                 impact = replace(onward(via, source, column, via.effect), members=via.members)
                 place(found, column, impact)
     return found
-
-
-def heaviest(usages: Iterable[str]) -> str:
-    return max(usages, key=lambda usage: (WEIGHTS[usage], usage), default="select")

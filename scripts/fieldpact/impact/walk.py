@@ -10,33 +10,37 @@ from fieldpact.artifacts.project import Node
 from fieldpact.impact import declarations, spread
 from fieldpact.impact.changes import EFFECT_OF, changes_of
 from fieldpact.impact.differences import Difference, column, differences
-from fieldpact.impact.edits import is_registry
+from fieldpact.impact.edits import Edits, is_registry
 from fieldpact.impact.inlining import Inliner
 from fieldpact.impact.model import Change, Impact
 from fieldpact.impact.order import parents_first
+from fieldpact.impact.places import Places
 from fieldpact.impact.side import NOT_COMPILED, Progress, Side, reason_unanalysed
 from fieldpact.impact.spread import Hits, ModelHits, onward, place
 from fieldpact.lineage.query import Query
 from fieldpact.lineage.scope import Fault
 from fieldpact.lineage.terms import ANY, unwrapped
+from fieldpact.usage import heaviest
 
 
 class Walk:
-    def __init__(self, base: Side, head: Side, edited: set[str]) -> None:
-        self.base, self.head, self.edited = base, head, edited
+    def __init__(self, base: Side, head: Side, edits: Edits) -> None:
+        self.base, self.head, self.edited = base, head, edits.edited
+        self._declared = edits.changes
         self.changes: list[Change] = []
         self.hits: Hits = {}
         self.unanalysed: dict[str, str] = {}
         self.queries: dict[str, Query] = {}  # of the head
         self.traced: set[str] = set()
-        self.notes: list[str] = []
+        self.notes = list(edits.notes)
         self.parents = {name: head.relations.parents(node) for name, node in head.nodes.items()}
         for name, node in base.nodes.items():
             known = self.parents.setdefault(name, [])
             known += (parent for parent in node.parents if parent not in known)
         # By model whose columns are not what they were: the impacts that explain why.
         self.reshaped: dict[str, list[Impact]] = {}
-        self._inliner = Inliner(base, head, edited)
+        self.places = Places(head, self.hits)
+        self._inliner = Inliner(base, head, self.edited)
 
     def run(self, progress: Progress = None) -> None:
         order = parents_first(self.parents)
@@ -106,9 +110,8 @@ class Walk:
             self.head.tables[name] = replace(self.head.stored_table(name), absent=gone)
 
     def _record_declarations(self, old: Node, new: Node) -> None:
-        found = [declarations.settings_change(old, new), declarations.seed_change(old, new)]
-        found += declarations.retypes(old, new, self.head.rules)
-        for change in filter(None, found):
+        found = declarations.retypes(old, new, self.head.rules)
+        for change in (*self._declared.get(new.name, ()), *found):
             self._inliner.opaque.add(new.name)
             known = self.hits.get(new.name, {}).get(change.column, {})
             # A type in the YAML that only follows a change to the SQL, here or above, is no news.
@@ -119,7 +122,8 @@ class Walk:
         edited = name in self.edited
         causes = [each for parent in self.parents[name] for each in self.reshaped.get(parent, ())]
         new = old = self.head.analyse(name, keep_origins=edited)
-        if edited or causes or (isinstance(new, Query) and new.relies_on_keys):
+        may_differ = edited or causes or (isinstance(new, Query) and new.relies_on_keys)
+        if may_differ and self.base is not self.head:
             old = self.base.analyse(name, keep_origins=edited)
         self.base.tables[name] = self.head.tables[name] = self.base.derived_table(name, old)
 
@@ -174,12 +178,13 @@ class Walk:
         found = spread.inherited(
             name, old, {cause.model: {cause.column: {cause.change: alive}}}, self.base
         )
-        return spread.heaviest(impact.usage for each in found.values() for impact in each.values())
+        return heaviest(impact.usage for each in found.values() for impact in each.values())
 
     def _inherit(self, name: str, query: Query) -> None:
         self.queries[name] = query
         self.traced.add(name)
         self._merge(name, spread.inherited(name, query, self.hits, self.head))
+        self.places.examine(name, self.parents[name], query)
 
     def _merge(self, name: str, found: ModelHits) -> bool:
         is_new = [

@@ -42,6 +42,9 @@ class Reader:
             return {read: "function" if use == _OPERATOR else use for read, use in found.items()}
         return found
 
+    def clause_of(self, condition: Term) -> str:
+        return "join" if condition in self._join_conditions else "where"
+
     def _reads(self, term: Term) -> Reads:
         found = self._known.get(term)
         if found is None:
@@ -57,7 +60,7 @@ class Reader:
         for arg in term.args:
             if arg.flags and (found := self._reads(arg)):
                 if kind is terms.FILTER:
-                    usage = "join" if arg in self._join_conditions else "where"
+                    usage = self.clause_of(arg)
                 parts.append(_at_least(found, usage) if usage else found)
         if len(parts) < 2:
             return parts[0] if parts else _NOTHING

@@ -1,10 +1,10 @@
 """The pull-request comment."""
 
 from fieldpact.gate.model import Report
-from fieldpact.gate.phrases import what_happens
+from fieldpact.gate.phrases import count, what_happens
 from fieldpact.impact.model import Change, Comparison
 from fieldpact.report import wording
-from fieldpact.report.escape import code, fenced, plain, prose
+from fieldpact.report.escape import code, fenced, one_line, plain, prose
 
 MAX_CHARACTERS = 60_000  # GitHub refuses a comment of over 65,536
 MAX_OPEN_CHANGES = 3
@@ -38,18 +38,22 @@ def _comment(report: Report, limit: int) -> str:
     footer = [wording.coverage(comparison), *rules]
     if changes:
         footer.append(f"change {code(report.fingerprint)}")
+    top = max(report.scores.values(), key=lambda score: score.total, default=None)
     blocks = [
         f"**{prose(wording.headline(report))}**",
         *(_change(c, captioned=c is not shown[0] or c not in headlined) for c in shown),
+        prose(wording.score(top)) if top and top.total else "",
         _bullets(other_findings, min(limit, 10)),
         _consumers(comparison, limit),
         _next_steps(wording.actions(report), min(limit, 5)),
+        _fold(wording.places_title(comparison), _places(comparison, limit)),
         _fold(
-            wording.count(len(folded), "other change" if shown else "change"),
+            count(len(folded), "other change" if shown else "change"),
             "\n\n".join(wording.capped([_change(c) for c in folded], limit)),
         ),
-        _fold(f"{wording.count(len(reach), 'model')} reached downstream", _bullets(reach, limit)),
-        _fold(wording.count(len(comparison.notes), "note"), _bullets(comparison.notes, limit)),
+        _fold(f"{count(len(reach), 'model')} reached downstream", _bullets(reach, limit)),
+        _fold(count(len(comparison.notes), "note"), _bullets(comparison.notes, limit)),
+        _rebuild(comparison, limit),
         f"<sub>{' · '.join(footer)}</sub>",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -59,7 +63,7 @@ def _change(change: Change, captioned: bool = True) -> str:
     lines = wording.diff_lines(change)
     if len(lines) > MAX_DIFF_LINES:
         half = MAX_DIFF_LINES // 2
-        lines[half:-half] = [f"  ... {wording.count(len(lines) - MAX_DIFF_LINES, 'line')} left out"]
+        lines[half:-half] = [f"  ... {count(len(lines) - MAX_DIFF_LINES, 'line')} left out"]
     lines = [line if len(line) <= MAX_LINE_WIDTH else f"{line[:MAX_LINE_WIDTH]}…" for line in lines]
     # A context line such as `/* note */` must not look like a GitLab quick action.
     lines = [f"·{line[1:]}" if line.lstrip().startswith("/") else line for line in lines]
@@ -83,6 +87,25 @@ def _consumers(comparison: Comparison, limit: int) -> str:
     if len(hits) > limit:
         rows.append(f"| and {len(hits) - limit:,} more | | | |")
     return "\n".join(rows)
+
+
+def _places(comparison: Comparison, limit: int) -> str:
+    rows = ["| Where | Owner | Usage | SQL | Outcome |", "|---|---|---|---|---|"]
+    for place, owner in wording.ranked_places(comparison)[:limit]:
+        cells = (code(place.model), plain(owner), place.usage, code(place.sql))
+        rows.append(f"| {' | '.join(cells)} | {plain(wording.outcome(place))} |")
+    if len(comparison.places) > limit:
+        rows.append(f"| and {len(comparison.places) - limit:,} more | | | | |")
+    return "\n".join(rows) if comparison.places else ""
+
+
+def _rebuild(comparison: Comparison, limit: int) -> str:
+    command = one_line(wording.rebuild_command(comparison))
+    if not command:
+        return ""
+    title = f"{count(len(comparison.rebuild), 'model')} to rebuild, {wording.cleared(comparison)}"
+    fits = len(command) <= limit * MAX_LINE_WIDTH
+    return _fold(title, fenced([command], "sh") if fits else "The JSON report has the `selector`.")
 
 
 def _next_steps(actions: list[str], limit: int) -> str:

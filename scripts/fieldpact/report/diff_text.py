@@ -11,6 +11,7 @@ STYLES = {"block": "red", "review": "yellow", "warn": "yellow", "pass": "green",
 DIFF_STYLES = {"-": "red", "+": "green", " ": "dim"}
 MAX_MODELS = 30
 MAX_COLUMNS = 6
+MAX_SQL_WIDTH = 48
 
 
 def render(report: Report, colour: bool = False) -> str:
@@ -19,22 +20,29 @@ def render(report: Report, colour: bool = False) -> str:
     for change in wording.ranked_changes(report):
         changes.append(Line(one_line(what_happens(change))))
         changes += [Line(f"  {line}", DIFF_STYLES[line[0]]) for line in wording.diff_lines(change)]
+        if report.scores[change].total:
+            changes.append(Line(f"  {wording.score(report.scores[change])}", "dim"))
     for finding in report.findings:
         level = finding.level.value
         findings.append(
             Line(one_line(f"{level} [{finding.rule}] {finding.message}"), STYLES[level])
         )
+    routes = wording.routes(comparison)
     reach = [
         f"{model}: {', '.join(wording.capped(parts, MAX_COLUMNS))}".replace("`", "")
+        + _route(routes[model])
         for model, parts in wording.downstream(comparison).items()
     ]
+    command = wording.rebuild_command(comparison)
     sections = {
         "Changes": changes,
         "Models reached": _plain(wording.capped(reach, MAX_MODELS)),
         "Consumers reached": _consumers(comparison),
+        wording.places_title(comparison): _places(comparison),
         "Findings": findings,
         "Next": _plain(wording.actions(report)),
         "Notes": _plain(comparison.notes),
+        f"To rebuild ({wording.cleared(comparison)})": _plain([command] if command else []),
     }
     lines = [Line(one_line(wording.headline(report)), f"bold {STYLES[report.verdict]}")]
     for title, body in sections.items():
@@ -55,13 +63,37 @@ def _consumers(comparison: Comparison) -> list[Line]:
             one_line(hit.name) + wording.consumer_note(hit),
             one_line(hit.owner) or "-",
             hit.criticality or "-",
+            hit.usage,
             one_line(", ".join(wording.capped(hit.fields, 3))),
         )
         for hit in wording.ranked_consumers(comparison)
     ]
+    return _table(("name", "owner", "criticality", "usage", "reads"), rows)
+
+
+def _places(comparison: Comparison) -> list[Line]:
+    rows: list[tuple[str, ...]] = [
+        (
+            one_line(place.model),
+            one_line(owner) or "-",
+            place.usage,
+            one_line(place.sql, MAX_SQL_WIDTH),
+            one_line(wording.outcome(place)),
+        )
+        for place, owner in wording.ranked_places(comparison)
+    ]
+    return _table(("where", "owner", "usage", "sql", "outcome"), rows)
+
+
+def _route(steps: list[str]) -> str:
+    shown = steps if len(steps) < 3 else [steps[0], "...", steps[-1]]
+    return f"  <- {' <- '.join(reversed(shown))}" if steps else ""
+
+
+def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> list[Line]:
     if not rows:
         return []
-    rows.insert(0, ("name", "owner", "criticality", "reads"))
+    rows = [header, *rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         Line("  ".join(map(str.ljust, row, widths)).rstrip(), "" if at else "dim")

@@ -25,7 +25,10 @@ def diff(report: Report) -> str:
                 "before": change.before,
                 "after": change.after,
                 "confidence": change.confidence,
-                "score": None,
+                "score": report.scores[change].total,
+                "score_parts": {
+                    name: part._asdict() for name, part in report.scores[change]._asdict().items()
+                },
                 "witness": None,
             }
             for change in comparison.changes
@@ -52,10 +55,23 @@ def diff(report: Report) -> str:
                 "criticality": hit.criticality,
                 "approvers": hit.approvers,
                 "confidence": hit.confidence,
+                "usage": hit.usage,
                 "fields": hit.fields,
                 "changes": [change.id for change in hit.changes],
             }
             for hit in comparison.consumers
+        ],
+        places=[
+            {
+                "change": place.change.id,
+                "model": place.model,
+                "column": place.column,
+                "usage": place.usage,
+                "sql": place.sql,
+                "outcome": "breaks" if place.breaks else "changes",
+                "reason": place.reason,
+            }
+            for place in comparison.places
         ],
         findings=[
             {
@@ -69,6 +85,8 @@ def diff(report: Report) -> str:
         ],
         unanalysed=comparison.unanalysed,
         notes=comparison.notes,
+        selector=" ".join(comparison.rebuild),
+        cleared=comparison.cleared,
         coverage={"models": comparison.models, "analysed": comparison.traced},
     )
 

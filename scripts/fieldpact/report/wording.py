@@ -1,10 +1,12 @@
 """What the text and Markdown reports both say. Names are in backticks."""
 
+import shlex
 from difflib import SequenceMatcher
 
-from fieldpact.gate.model import Level, Report
+from fieldpact.gate.model import Level, Report, Score
+from fieldpact.gate.phrases import count, what_happens
 from fieldpact.gate.rules.unanalysed import ID as UNANALYSED
-from fieldpact.impact.model import Change, Comparison, ConsumerHit
+from fieldpact.impact.model import Change, Comparison, ConsumerHit, Impact, Place
 
 CONTEXT_LINES = 2
 MAX_ALIGNED_LINES = 500
@@ -12,11 +14,9 @@ MAX_ALIGNED_LINES = 500
 _NO_DIFF = ("renamed", "broken", "unanalysed")
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def headline(report: Report) -> str:
+    if report.is_what_if:
+        return _what_if_headline(report)
     if report.verdict != "pass":
         opening = "Blocked" if report.verdict == "block" else "Needs review"
         return f"{opening}: {report.findings[0].message}"
@@ -31,6 +31,48 @@ def headline(report: Report) -> str:
     if warnings := sum(finding.level is Level.WARN for finding in report.findings):
         return f"Passed with {count(warnings, 'warning')}: {summary}."
     return f"Passed: {summary}."
+
+
+def _what_if_headline(report: Report) -> str:
+    comparison = report.comparison
+    premise = " and ".join(map(what_happens, comparison.changes))
+    models = len(downstream(comparison))
+    reach = f"{count(models, 'model')} and {count(len(comparison.consumers), 'consumer')}"
+    outcome = {"block": "be blocked", "review": "need review", "pass": "pass"}[report.verdict]
+    return f"If {premise}, it reaches {reach}. As a pull request it would {outcome}."
+
+
+def score(points: Score) -> str:
+    parts = (f"{name} {part.points} ({part.reason})" for name, part in points._asdict().items())
+    return f"Score {points.total} of 20: {', '.join(parts)}."
+
+
+def places_title(comparison: Comparison) -> str:
+    broken = sum(place.breaks for place in comparison.places)
+    quiet = len(comparison.places) - broken
+    places = count(len(comparison.places), "place")
+    return f"Used in {places}: {broken} would break, {quiet} change quietly"
+
+
+def ranked_places(comparison: Comparison) -> list[tuple[Place, str]]:
+    """Each with the owner of its report; those that break come first."""
+    owners = {hit.query: hit.owner for hit in comparison.consumers}
+    places = sorted(comparison.places, key=lambda place: not place.breaks)
+    return [(place, owners.get(place.model, "")) for place in places]
+
+
+def outcome(place: Place) -> str:
+    return f"{'breaks' if place.breaks else 'changes'}: {place.reason}"
+
+
+def rebuild_command(comparison: Comparison) -> str:
+    return (
+        shlex.join(["dbt", "build", "--select", *comparison.rebuild]) if comparison.rebuild else ""
+    )
+
+
+def cleared(comparison: Comparison) -> str:
+    return f"{count(comparison.cleared, 'downstream model')} cleared"
 
 
 def coverage(comparison: Comparison) -> str:
@@ -62,13 +104,26 @@ def consumer_note(hit: ConsumerHit) -> str:
     return f" ({note})" if note else ""
 
 
+def routes(comparison: Comparison) -> dict[str, list[str]]:
+    """By model: the steps between it and the nearest change that reaches it."""
+    nearest: dict[str, Impact] = {}
+    for impact in comparison.impacts:
+        if impact.distance < nearest.setdefault(impact.model, impact).distance:
+            nearest[impact.model] = impact
+    return {model: impact.path[1:-1] for model, impact in nearest.items()}
+
+
 def downstream(comparison: Comparison) -> dict[str, list[str]]:
     """By model, nearest first: the columns that changes made elsewhere reach."""
     reached: dict[str, dict[str, None]] = {}
+    reports = {hit.query for hit in comparison.consumers}  # these are listed as consumers
     for impact in sorted(comparison.impacts, key=lambda impact: (impact.distance, impact.model)):
-        if impact.model != impact.change.model:
+        if impact.model != impact.change.model and impact.model not in reports:
             whole = {"rows": "its rows", "breaks": "its SQL"}.get(impact.effect, "any column")
             part = f"`{impact.column}`" if impact.column else whole
+            notes = [impact.usage] if impact.usage != "select" else []
+            notes += [f"{impact.confidence} confidence"] if impact.confidence != "high" else []
+            part += f" ({', '.join(notes)})" if notes else ""
             reached.setdefault(impact.model, {})[part] = None
     return {model: list(parts) for model, parts in reached.items()}
 

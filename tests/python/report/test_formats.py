@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from fieldpact.gate.model import Finding, Level, Report
+from fieldpact.gate.model import Finding, Level, Report, Score, ScorePart
 from fieldpact.impact.graph_model import Edge, FieldGraph
 from fieldpact.impact.model import Change, Comparison, ConsumerHit, Impact, Unanalysed
 from fieldpact.report import diff_markdown, diff_text, field_graph, json_output
@@ -16,6 +16,8 @@ from fieldpact.report import diff_markdown, diff_text, field_graph, json_output
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [*"`*_|\\<>[]()#~&! \na", "```", "</details>", "<b>", "[a](b)", "@all", "#1", "\n/close"]
 AWKWARD = st.lists(st.sampled_from(PIECES), max_size=8).map(lambda parts: f"x{''.join(parts)}x")
+
+SCORE = Score(*[ScorePart(1, "a reason")] * 4)
 
 
 def report(text, size=1):
@@ -35,7 +37,7 @@ def report(text, size=1):
         Finding("rule", Level.BLOCK, f"`{c.model}`: {text}.", f"Mend `{c.model}{text}`.", (c,))
         for c in changes
     ]
-    return Report("block", "abc", findings, comparison)
+    return Report("block", "abc", findings, comparison, dict.fromkeys(changes, SCORE))
 
 
 def graph(text):
@@ -75,7 +77,7 @@ def test_a_pass_says_in_its_first_line_what_was_not_analysed():
     finding = Finding("unanalysed", Level.WARN, "`m` could not be analysed: Python.", "Check.")
     comparison = Comparison(unanalysed=[Unanalysed("m", "Python")], models=2, traced=1)
     for render in (diff_markdown.render, diff_text.render):
-        first, *rest = render(Report("pass", "abc", [finding], comparison)).splitlines()
+        first, *rest = render(Report("pass", "abc", [finding], comparison, {})).splitlines()
         assert "1 model could not be analysed" in first
         assert "Analysed 1 of 2 models" in rest[-1]
 

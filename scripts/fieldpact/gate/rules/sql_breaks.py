@@ -22,6 +22,7 @@ def check(context: Context) -> Iterator[Finding]:
             impact
             for impact in impacts
             if impact.effect == "breaks"
+            and impact.column is None  # a column that only vanishes through a `*` stops nothing
             and impact.model in built
             and impact.model != change.model
             and impact.model not in self_broken

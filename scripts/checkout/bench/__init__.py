@@ -1,0 +1,1 @@
+"""scripts/bench: whole processes, timed side by side."""

@@ -1,0 +1,108 @@
+"""The impact of a change that nobody has written yet."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from fieldpact.artifacts.project import Project
+from fieldpact.contracts.model import Contracts
+from fieldpact.errors import UserError, did_you_mean
+from fieldpact.impact.compare import summarise
+from fieldpact.impact.edits import Edits
+from fieldpact.impact.model import Change, Comparison, Proposal
+from fieldpact.impact.side import Progress, Side
+from fieldpact.impact.walk import Walk
+from fieldpact.lineage.tables import Table
+from fieldpact.lineage.terms import ANY
+from fieldpact.lineage.types import is_type, same_type
+
+
+def what_if(
+    project: Project, contracts: Contracts, proposals: Iterable[Proposal], progress: Progress = None
+) -> Comparison:
+    proposals = list(proposals)
+    base = Side(project)
+    reshapes = any(each.action in ("drop", "rename") for each in proposals)
+    head = Side(project, base) if reshapes else base
+    walk = Walk(base, head, Edits())
+    for proposal in proposals:
+        model, column = _locate(proposal.target, base, walk.notes)
+        change = _change(proposal, model, column, base)
+        change.essence = f"{proposal.action} {proposal.argument}"
+        if column and proposal.action in ("drop", "rename"):
+            head.tables[model] = _without(head.table(model), column, change.after)
+        walk.record(change)
+    walk.run(progress)
+    return summarise(walk, [(project, contracts)])
+
+
+def _locate(target: str, side: Side, notes: list[str]) -> tuple[str, str | None]:
+    names = {name.lower(): name for name in side.nodes} | {name: name for name in side.nodes}
+    cuts = [len(target), *(at for at in reversed(range(len(target))) if target[at] == ".")]
+    for cut in cuts:
+        if model := names.get(target[:cut]) or names.get(target[:cut].lower()):
+            written = target[cut + 1 :]
+            return model, _column(model, written, side, notes) if cut < len(target) else None
+    written = target.rpartition(".")[0] or target
+    tails = [name for name in side.nodes if f".{written.lower()}." in f".{name.lower()}."]
+    raise UserError(
+        f"{side.project.manifest_path} has no model, source, seed or snapshot `{written}`.",
+        remedy=did_you_mean(tails[-1] if tails else written, side.nodes)
+        or "write MODEL.COLUMN, or SOURCE.TABLE.COLUMN for a source.",
+    )
+
+
+def _column(model: str, written: str, side: Side, notes: list[str]) -> str:
+    def listed_in(table: Table) -> str | None:
+        keys = (side.rules.fold(written.strip('"`'), quoted) for quoted in (False, True))
+        loose = (name for name in table.columns if name.lower() == written.lower())
+        return next((key for key in (*keys, *loose) if key in table.columns and key != ANY), None)
+
+    table = side.table(model)
+    if listed_in(table) is None and side.nodes[model].has_query:  # the catalog may be old
+        table = side.tables[model] = side.derived_table(model, side.outcome(model))
+    if found := listed_in(table):
+        return found
+    advice = did_you_mean(written, set(table.columns) - {ANY})
+    if ANY in table.columns and written not in ("", ANY):
+        notes.append(
+            f"No schema lists `{model}.{written}`, so it is taken on trust. {advice}".strip()
+        )
+        return side.rules.fold(written, False)
+    raise UserError(
+        f"`{model}` has no column `{written}`.",
+        remedy=advice or f"name one of its columns: {', '.join(table.columns[:20])}.",
+    )
+
+
+def _change(proposal: Proposal, model: str, column: str | None, side: Side) -> Change:
+    action, argument = proposal.action, proposal.argument.strip()
+    if action == "drop":
+        return Change("removed", model, column, "breaks")
+    if action == "redefine":
+        kind = Change("meaning-changed", model, column, "values")
+        return kind if column else Change("rows-changed", model, None, "rows")
+    if column is None:
+        raise UserError(f"only a column can be {action}d.", remedy=f"write {model}.COLUMN.")
+    if action == "rename":
+        name = side.rules.fold(argument, False)
+        if not name or name in side.table(model).columns:
+            problem = (
+                f"`{model}` already has a column `{name}`." if name else "the new name is empty."
+            )
+            raise UserError(problem, remedy="choose another name.")
+        return Change("renamed", model, column, "breaks", column, name)
+    if not is_type(argument, side.rules):
+        raise UserError(
+            f"`{argument}` is no type in {side.rules.name or 'SQL'}.",
+            remedy="write it as you would in a CAST, such as 'decimal(10,2)'.",
+        )
+    known = side.known_types(model).get(column)
+    if known and same_type(known, argument, side.rules):
+        raise UserError(f"`{model}.{column}` is already {known}.", remedy="name another type.")
+    return Change("retyped", model, column, "values", known, argument)
+
+
+def _without(table: Table, column: str, successor: str | None) -> Table:
+    names = [successor if name == column else name for name in table.columns]
+    names += [] if column in table.columns else [successor]
+    return replace(table, columns=tuple(filter(None, names)), absent=table.absent | {column})

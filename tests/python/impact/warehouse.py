@@ -1,0 +1,81 @@
+"""The truth about a change: both versions of a pipeline, built in DuckDB."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import duckdb
+
+from projects import CALL
+
+
+@dataclass
+class Built:
+    types: dict[str, str]
+    rows: list[dict[str, str]]
+
+    def bag(self, columns):
+        return Counter(tuple(row[name] for name in sorted(columns)) for row in self.rows)
+
+
+def fold(name):
+    return name.encode().lower().decode()
+
+
+def connect():
+    db = duckdb.connect(config={"threads": 1})
+    db.execute("create schema raw")
+    return db
+
+
+def load(db, sources):
+    def literal(value):
+        return "null" if value is None else "'" + str(value).replace("'", "''") + "'"
+
+    for name, table in sources.items():
+        columns = ", ".join(f'"{column}" {kind}' for column, kind in table["columns"].items())
+        rows = ", ".join(f"({', '.join(map(literal, row))})" for row in table["rows"])
+        db.execute(f"create or replace table raw.{name} ({columns})")
+        db.execute(f"insert into raw.{name} values {rows}")
+
+
+def compiled(sql):
+    def relation(call):
+        name = ".".join(re.findall(r"\w+", call[2]))
+        return f"memory.{name}" if call[1] == "source" else f"memory.main.{name}"
+
+    return CALL.sub(relation, sql)
+
+
+def build_one(db, name, sql):
+    """The table, or the error that stopped it."""
+    db.execute(f"drop table if exists main.{name}")
+    try:
+        db.execute(f"create table main.{name} as (\n{compiled(sql)}\n)")
+    except duckdb.ParserException:
+        raise
+    except duckdb.Error as error:
+        return error
+    result = db.execute(f"from main.{name}")
+    types = {fold(column[0]): str(column[1]) for column in result.description}
+    return Built(types, [dict(zip(types, map(repr, r), strict=True)) for r in result.fetchall()])
+
+
+def build(db, models):
+    return {name: build_one(db, name, sql) for name, sql in models.items()}
+
+
+def differing(old, new):
+    """Columns of the base that differ; `*` if the model stops or its row count moves."""
+    if not isinstance(new, Built) or len(old.rows) != len(new.rows):
+        return {"*"}
+    return {
+        name
+        for name, kind in old.types.items()
+        if new.types.get(name) != kind or old.bag([name]) != new.bag([name])
+    }
+
+
+def intact(old, new, columns):
+    """The columns keep their values, and still line up with each other."""
+    return not differing(old, new) & {*columns, "*"} and old.bag(columns) == new.bag(columns)
