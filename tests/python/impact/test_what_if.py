@@ -137,3 +137,10 @@ def test_a_consumer_is_reached_by_its_query_or_fields_and_a_typo_does_not_hide_i
         **dict.fromkeys(("names_it", "mistypes", "reads_all"), "select"),
     }
     assert "Did you mean `code`?" in result.notes[0]
+
+
+def test_a_lost_name_breaks_a_reader_that_also_joins_a_table_of_unknown_columns():
+    joined = "select s.code from {{ ref('stg') }} s, {{ source('raw', 'other') }} o"
+    loaded = project({"stg": STG, "joined": joined}, sources=["raw.items", "raw.other"])
+    [impact] = asked("stg.code", "drop", loaded=loaded).impacts
+    assert (impact.model, impact.effect, impact.confidence) == ("joined", "breaks", "high")
