@@ -81,6 +81,7 @@ def _node(key: str, node: raw.Node, names: dict[str, str], table: raw.CatalogTab
         database=node.database or "",
         schema=node.schema or "",
         identifier=node.identifier or node.alias or node.name,
+        written_place=(node.unrendered_database or "", node.unrendered_schema or ""),
         relation=node.relation_name or "",
         language=node.language or "sql",
         sql=node.compiled_code or node.compiled_sql or None,

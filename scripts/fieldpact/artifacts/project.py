@@ -48,6 +48,8 @@ class Node:
     meta: dict[str, Any] = field(default_factory=dict)
     columns: dict[str, Column] = field(default_factory=dict)
     catalog: dict[str, str] | None = None  # the warehouse's columns and types, in order
+    # A source's database and schema with their Jinja, where dbt recorded them.
+    written_place: tuple[str, str] = ("", "")
 
     @property
     def materialized(self) -> str:

@@ -66,6 +66,8 @@ class Node(Resource):
     patch_path: str | None = None
     database: str | None = None
     schema: str | None = None
+    unrendered_database: str | None = None
+    unrendered_schema: str | None = None
     alias: str | None = None
     identifier: str | None = None
     relation_name: str | None = None

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from fieldpact.artifacts.project import Node, Project
-from fieldpact.impact import schemas
+from fieldpact.impact import schemas, targets
 from fieldpact.impact.model import Change
 from fieldpact.impact.templates import Macros, Template, plain
 from fieldpact.lineage.dialects import Rules
@@ -31,6 +32,8 @@ _WRITES_ROWS = re.compile(
     r"\s+(\{\{.*?\}\}\S*|\S+)",
     re.IGNORECASE | re.DOTALL,
 )
+_VARIABLE = re.compile(r"\{\{-?\s*\w+\s*-?\}\};?")
+_NODE_CALL = re.compile(r"\b(ref|source)\(([^)]*)\)")
 
 
 def row_settings(node: Node, adapter: str) -> dict[str, str]:
@@ -72,31 +75,14 @@ def project_changes(
 ) -> Iterator[Change]:
     """Those that take more than the two versions of one node to see."""
     pairs = [(base.nodes[name], new) for name, new in head.nodes.items() if name in base.nodes]
-    built = [(old, new) for old, new in pairs if new.kind != "source"]
-    is_same_target = not built or any(_place(old)[:2] == _place(new)[:2] for old, new in built)
+    yield from targets.repointed_sources(pairs)
+    hooks = (_writing_hooks(base, macros[0]), _writing_hooks(head, macros[1]))
     for old, new in pairs:
-        if new.kind == "source":
-            found = [_repointed(old, new, is_same_target)]
-        elif new.kind != "analysis":
-            found = [_settings_change(old, new, head.adapter), _seed_change(old, new)]
-            found += (_hook_change(old, new, macros), _batch_change(new, base, head))
-        else:
-            found = []
+        found = [_hook_change(new.name, *(each.get(new.name, {}) for each in hooks))]
+        if new.kind not in ("source", "analysis"):
+            found += (_settings_change(old, new, head.adapter), _seed_change(old, new))
+            found.append(_batch_change(new, base, head))
         yield from filter(None, found)
-
-
-def _place(node: Node) -> tuple[str, str, str]:
-    return node.database.lower(), node.schema.lower(), node.identifier.lower()
-
-
-def _repointed(old: Node, new: Node, is_same_target: bool) -> Change | None:
-    """Under another target, a source's database and schema may follow it; its table does not."""
-    was, now = (_place(node)[0 if is_same_target else 2 :] for node in (old, new))
-    if was == now:
-        return None
-    before, after = (".".join(filter(None, _place(node))) for node in (old, new))
-    essence = ".".join(part for part, earlier in zip(now, was, strict=True) if part != earlier)
-    return Change("rows-changed", new.name, None, "rows", before, after, "medium", essence)
 
 
 def _batch_change(new: Node, base: Project, head: Project) -> Change | None:
@@ -113,32 +99,45 @@ def _batch_change(new: Node, base: Project, head: Project) -> Change | None:
     return None
 
 
-def _writing_hooks(node: Node, macros: Macros) -> dict[str, str]:
-    """By essence, those that write to the node's own table."""
-    found = {}
-    for moment in ("pre-hook", "post-hook"):
+def _writing_hooks(project: Project, macros: Macros) -> dict[str, dict[str, str]]:
+    """By the node that they write to, then by essence."""
+    found: dict[str, dict[str, str]] = {}
+    read: dict[str, str] = {}  # one hook is often set on every model
+    for node, moment in product(project.nodes.values(), ("pre-hook", "post-hook")):
         for hook in node.config.get(moment) or ():
             sql = str(hook.get("sql") if isinstance(hook, dict) else hook)
-            template = Template(sql, macros)
-            sources = "\n".join(source for source, _ in template.sources(template.pieces))
-            if any(_may_be(node, table) for table in _WRITES_ROWS.findall(sources)):
-                essence = plain(sources).replace(plain(node.relation) or "\0", "{{this}}")
-                found[moment + essence] = f"{moment}: {' '.join(sql.split())}"
+            if sql not in read:
+                template = Template(sql, macros)
+                read[sql] = "\n".join(source for source, _ in template.sources(template.pieces))
+            for table in _WRITES_ROWS.findall(read[sql]):
+                essence = plain(read[sql]).replace(plain(node.relation) or "\0", "{{this}}")
+                for name in _written_nodes(table, sql, node, project):
+                    found.setdefault(name, {})[moment + essence] = (
+                        f"{moment}: {' '.join(sql.split())}"
+                    )
     return found
 
 
+def _written_nodes(table: str, hook: str, owner: Node, project: Project) -> list[str]:
+    """A table that is a macro's argument may be any that the hook names, or else the hook's own."""
+    calls = _NODE_CALL.findall(hook if _VARIABLE.fullmatch(table) else table)
+    words = [(call, re.findall(r"""['"](\w+)['"]""", arguments)) for call, arguments in calls]
+    names = [".".join(each if call == "source" else each[-1:]) for call, each in words]
+    names = [name for name in names if name in project.nodes]
+    is_own = _may_be(owner, table) and (not names or re.search(r"\bthis\b", hook))
+    return [*names, owner.name] if is_own else names
+
+
 def _may_be(node: Node, table: str) -> bool:
-    is_variable = re.fullmatch(r"\{\{-?\s*\w+\s*-?\}\};?", table)
     own = rf"\b(?:this(?!\.(?:schema|database))|{re.escape(node.identifier)})\b"
-    return bool(is_variable or re.search(own, table, re.IGNORECASE))
+    return bool(_VARIABLE.fullmatch(table) or re.search(own, table, re.IGNORECASE))
 
 
-def _hook_change(old: Node, new: Node, macros: tuple[Macros, Macros]) -> Change | None:
-    was, now = _writing_hooks(old, macros[0]), _writing_hooks(new, macros[1])
+def _hook_change(name: str, was: dict[str, str], now: dict[str, str]) -> Change | None:
     if list(was) == list(now):
         return None
     before, after = ("\n".join(hooks.values()) or None for hooks in (was, now))
-    return Change("rows-changed", new.name, None, "rows", before, after, "medium", repr(list(now)))
+    return Change("rows-changed", name, None, "rows", before, after, "medium", repr(list(now)))
 
 
 def _settings_change(old: Node, new: Node, adapter: str) -> Change | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from fieldpact.artifacts.project import Node, Project
-from fieldpact.impact import declarations, incremental, volatile
+from fieldpact.impact import declarations, incremental, targets, volatile
 from fieldpact.impact.alignment import Compiled
 from fieldpact.impact.model import Change
 from fieldpact.impact.side import Side
@@ -33,6 +33,7 @@ def find_edits(base: Side, head: Side) -> Edits:
     macros = (Macros(base.project), Macros(head.project))
     for change in declarations.project_changes(base.project, head.project, macros):
         edits.changes.setdefault(change.model, []).append(change)
+    are_macros_same = base.project.macros == head.project.macros
     for name, new in head.nodes.items():
         old = base.nodes.get(name)
         if (
@@ -45,17 +46,24 @@ def find_edits(base: Side, head: Side) -> Edits:
             )
         if old is None or not new.has_query or is_registry(new):
             continue
+        is_same = (
+            are_macros_same and (old.raw_sql, old.parents) == (new.raw_sql, new.parents)
+        ) or (same_source(old, new, base.project, head.project))
         if old.sql is None or new.sql is None or new.language != "sql":
-            if not same_source(old, new, base.project, head.project):
+            if not is_same:
                 edits.edited.add(name)
-        elif _portable(old, base) != _portable(new, head) or (
-            new.materialized == "incremental"
-            and not same_source(old, new, base.project, head.project)
-        ):
-            if max(len(old.sql), len(new.sql)) > MAX_CHARACTERS:
-                edits.edited.add(name)
-            else:
-                _examine(Compiled(old, base, macros[0]), Compiled(new, head, macros[1]), edits)
+            continue
+        differs = _portable(old, base) != _portable(new, head) or (
+            new.materialized == "incremental" and not is_same
+        )
+        if differs and max(len(old.sql), len(new.sql)) > MAX_CHARACTERS:
+            edits.edited.add(name)
+        elif differs or not is_same:
+            models = Compiled(old, base, macros[0]), Compiled(new, head, macros[1])
+            if not is_same and (change := targets.unseen_edit(*models)):
+                edits.changes.setdefault(name, []).append(change)
+            if differs:
+                _examine(*models, edits)
     return edits
 
 
