@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fieldpact.lineage import terms
-from fieldpact.lineage.algebra import members_of
+from fieldpact.lineage.algebra import equal, members_of
 from fieldpact.lineage.query import Query
 from fieldpact.lineage.relation import Field
 from fieldpact.lineage.terms import ANY, Term
+from fieldpact.lineage.types import TypeOf, interchangeable
 
 
 @dataclass(slots=True)
@@ -20,10 +21,12 @@ class Difference:
     @property
     def members(self) -> frozenset[str] | None:
         """Of a struct, when only these differ."""
-        if self.old is None or self.new is None or self.old.term.detail != self.new.term.detail:
+        if self.old is None or self.new is None:
             return None
         was, now = members_of(self.old.term), members_of(self.new.term)
-        return frozenset(name for name in was if was[name] is not now.get(name)) or None
+        if not was or not now or self.old.term.detail.stored != self.new.term.detail.stored:
+            return None
+        return frozenset(name for name in was | now if was.get(name) is not now.get(name)) or None
 
 
 def differences(old: Query, new: Query) -> list[Difference]:
@@ -58,6 +61,14 @@ def differences(old: Query, new: Query) -> list[Difference]:
     if [n for n in old.columns if n in kept] != [n for n in new.columns if n in kept]:
         found.append(Difference("reordered"))
     return found
+
+
+def swaps_equal_keys(difference: Difference, new: Query, type_of: TypeOf) -> bool:
+    """The column now shows the other side of an equality that every row meets."""
+    if difference.kind != "meaning-changed" or not difference.old or not difference.new:
+        return False
+    pair = (difference.old.term, difference.new.term)
+    return equal(*pair) in new.relation.rows.conditions and interchangeable(*pair, type_of)
 
 
 def column(query: Query, name: str) -> Field | None:

@@ -91,6 +91,17 @@ def inherited(model: str, query: Query, hits: Hits, side: Side) -> ModelHits:
     return found
 
 
+def rematched(model: str, query: Query, hits: Hits, side: Side, retypes: set[Change]) -> ModelHits:
+    """A join onto a unique key can match twice, once text is compared with a number."""
+    found: ModelHits = {}
+    for term in query.matched:
+        for read in query.reads(term):
+            for _, via in _hits_on(read, hits.get(read.table, {}), side, read.table == model):
+                if via.change in retypes:
+                    place(found, None, onward(via, model, None, "rows", "join"))
+    return found
+
+
 def _effect(column: str | None) -> Effect:
     return "rows" if column is None else "values"
 

@@ -9,7 +9,7 @@ from hashlib import sha256
 from fieldpact.artifacts.project import Node
 from fieldpact.impact import declarations, spread
 from fieldpact.impact.changes import EFFECT_OF, changes_of
-from fieldpact.impact.differences import Difference, column, differences
+from fieldpact.impact.differences import Difference, column, differences, swaps_equal_keys
 from fieldpact.impact.edits import Edits, is_registry
 from fieldpact.impact.inlining import Inliner
 from fieldpact.impact.model import Change, Impact
@@ -20,6 +20,7 @@ from fieldpact.impact.spread import Hits, ModelHits, onward, place
 from fieldpact.lineage.query import Query
 from fieldpact.lineage.scope import Fault
 from fieldpact.lineage.terms import ANY, unwrapped
+from fieldpact.lineage.types import family, family_of
 from fieldpact.usage import heaviest
 
 
@@ -39,6 +40,7 @@ class Walk:
             known += (parent for parent in node.parents if parent not in known)
         # By model whose columns are not what they were: the impacts that explain why.
         self.reshaped: dict[str, list[Impact]] = {}
+        self._retypes: set[Change] = set()  # those between text and a number
         self.places = Places(head, self.hits)
         self._inliner = Inliner(base, head, self.edited)
 
@@ -52,6 +54,8 @@ class Walk:
     def record(self, change: Change, key: str | None = None) -> Impact:
         """A change, where it was made."""
         self.changes.append(change)
+        if change.kind == "retyped":
+            self._note_families(change, {family(change.before), family(change.after)})
         root = Impact(
             change, change.model, change.column, change.effect, "select", change.confidence
         )
@@ -60,6 +64,14 @@ class Walk:
         if change.kind in ("added", "removed", "renamed", "reordered"):
             self.reshaped.setdefault(change.model, []).append(root)
         return root
+
+    def _note_families(self, change: Change, families: set[str | None]) -> None:
+        if families == {"text", "number"}:
+            self._retypes.add(change)
+
+    def _type_of(self, table: str, name: str) -> str | None:
+        known = self.head.tables.get(table)
+        return known.types.get(name) if known else None
 
     def _visit(self, name: str, old: Node | None, new: Node | None) -> None:
         if any(is_registry(node) for node in (old, new) if node):
@@ -128,7 +140,8 @@ class Walk:
         self.base.tables[name] = self.head.tables[name] = self.base.derived_table(name, old)
 
         if isinstance(old, Query) and isinstance(new, Query):
-            if fault := next((each for each in new.faults if each not in old.faults), None):
+            faults = (each for each in new.faults if causes or not each.doubtful)
+            if fault := next((each for each in faults if each not in old.faults), None):
                 self._break(name, fault, causes)
                 return
             if not reason_unanalysed(new):
@@ -184,6 +197,8 @@ class Walk:
         self.queries[name] = query
         self.traced.add(name)
         self._merge(name, spread.inherited(name, query, self.hits, self.head))
+        if self._retypes:
+            self._merge(name, spread.rematched(name, query, self.hits, self.head, self._retypes))
         self.places.examine(name, self.parents[name], query)
 
     def _merge(self, name: str, found: ModelHits) -> bool:
@@ -204,6 +219,8 @@ class Walk:
 
     def _compare(self, name: str, old: Query, new: Query, causes: list[Impact]) -> None:
         found = differences(old, new)
+        if name not in self.hits:  # so the types in the catalog still hold
+            found = [each for each in found if not swaps_equal_keys(each, new, self._type_of)]
         if found or name in self.edited:
             self._inliner.models.add(name)
         if name not in self.edited:
@@ -218,6 +235,9 @@ class Walk:
             for change in changes_of(name, difference, old, new, self.base, self.head):
                 root = self.record(change, ANY if difference.column == ANY else None)
                 root.members = difference.members
+                values = (each.term for each in (difference.old, difference.new) if each)
+                families = {family_of(each, self.head.rules, self._type_of) for each in values}
+                self._note_families(change, families)
                 if self.base.tables[name].members != self.head.tables[name].members:
                     self.reshaped.setdefault(name, []).append(root)
         for term in map(unwrapped, set(new.unlisted) - set(old.unlisted)):

@@ -8,12 +8,16 @@ from sqlglot import exp
 from fieldpact.lineage.terms import (
     ALL_OF,
     ANY,
+    CARRIERS,
+    CHOICE,
     EITHER,
     HAS_HOLE,
     NAME,
     Term,
     make,
     unordered,
+    unwrapped,
+    with_args,
 )
 
 ONE, MANY, FIXED = "one", "many", "fixed"  # how an operation holds each of its arguments
@@ -154,8 +158,20 @@ def members_of(term: Term) -> dict[str, Term]:
 
 def member(term: Term, key: str, spelling: str) -> Term:
     """`term.key`. Outside a known struct the spelling counts: keys of JSON mind their case."""
-    found = members_of(term).get(key)
+    found = known_member(term, key)
     return found or operation(exp.Dot, this=term, expression=make(NAME, (), spelling))
+
+
+def known_member(term: Term, key: str) -> Term | None:
+    """Also of a struct that came through an outer join, or a union of like structs."""
+    if term.kind in CARRIERS:
+        inner = known_member(term.args[0], key)
+        return inner and with_args(term, (inner, *term.args[1:]))
+    if term.kind is CHOICE:
+        layouts = {tuple(members_of(unwrapped(arm))) for arm in term.args}
+        if len(layouts) == 1 and key in layouts.pop():
+            return with_args(term, [member(arm, key, key) for arm in term.args])
+    return members_of(term).get(key)
 
 
 def all_of(terms: Iterable[Term]) -> Term:

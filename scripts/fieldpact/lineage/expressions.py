@@ -7,8 +7,15 @@ from sqlglot import exp
 
 from fieldpact.lineage import algebra, terms
 from fieldpact.lineage.algebra import NULL, connect, equal, less, negate, operation
-from fieldpact.lineage.relation import Field
-from fieldpact.lineage.scope import Scope
+from fieldpact.lineage.relation import Field, Relation
+from fieldpact.lineage.scope import Fault, Scope, from_outside
+from fieldpact.lineage.spellings import (
+    RARE_AGGREGATES,
+    decides_rows,
+    frame,
+    ignoring_duplicates,
+    written_defaults,
+)
 from fieldpact.lineage.stars import expand_star, is_star, matching_columns
 from fieldpact.lineage.terms import AGGREGATE, SUBQUERY, Term, make
 
@@ -102,14 +109,21 @@ class Translator:
         for start in range(len(keys) - 1):  # schema.table.column, or table.column.member
             if found is None and (start == 0 or not self.scope.listed(keys[0])):
                 found, used = self.scope.qualified(keys[start], keys[start + 1]), start + 2
-        if found is None:
+        # A table's alias is far likelier than an unlisted struct of the same name.
+        if found is None and (self.scope.listed(keys[0]) or not self.scope.source(keys[0])):
             found, used = self.scope.column(keys[0], self.with_aliases), 1
         if found is None and self.scope.row(keys[0]) is None:
             found = self.scope.unlisted_column(keys[0])
         term = self._read(found, keys[-1])
         for key, part in zip(keys[used:], parts[used:], strict=True):
-            term = algebra.member(term, key, part.name)
+            term = self._member(term, key, part.name)
         return term
+
+    def _member(self, owner: Term, key: str, spelling: str) -> Term:
+        known = algebra.members_of(terms.unwrapped(owner))
+        if known and key not in known:
+            self.scope.trace.faults.append(Fault(f"there is no field `{key}`", key, doubtful=True))
+        return algebra.member(owner, key, spelling)
 
     def _unqualified(self, key: str, node: exp.Column) -> Field | None:
         scope = self.scope
@@ -161,7 +175,7 @@ class Translator:
     def _dot(self, node: exp.Dot) -> Term:
         owner, name = node.this, node.expression
         if isinstance(name, exp.Identifier):
-            return algebra.member(self.term(owner), self.key(name), name.name)
+            return self._member(self.term(owner), self.key(name), name.name)
         # DuckDB's `name.lower()` looks just like a call of `schema.function()`.
         parts = list(owner.flatten()) if isinstance(owner, exp.Dot) else [owner]
         if all(isinstance(part, exp.Identifier) for part in parts):
@@ -173,12 +187,12 @@ class Translator:
                 return self._plain(node, this=self.term(column))
         return self._plain(node)
 
-    def _bracket(self, node: exp.Bracket) -> Term:
-        index, owner = node.expressions, self.term(node.this)
-        if len(index) == 1 and index[0].is_string:
+    def _bracket(self, node: exp.Bracket | exp.StructExtract) -> Term:
+        index, owner = node.expressions or [node.expression], self.term(node.this)
+        if len(index) == 1 and index[0] and index[0].is_string:
             key = self.scope.trace.rules.fold(index[0].name, True)
-            if found := algebra.members_of(owner).get(key):
-                return found
+            if algebra.members_of(terms.unwrapped(owner)) or algebra.known_member(owner, key):
+                return self._member(owner, key, index[0].name)
         return self._plain(node, this=owner)
 
     def _struct(self, node: exp.Struct) -> Term:
@@ -228,6 +242,12 @@ class Translator:
         return connect(exp.And, (less(exp.LTE, low, value), less(exp.LTE, value, high)))
 
     def _in(self, node: exp.In) -> Term:
+        if (query := node.args.get("query")) and decides_rows(node):
+            found = self._set_of(query)
+            if len(found.fields) == 1 and not found.is_open:
+                self._inputs += found.fields
+                test = equal(from_outside()(self.term(node.this)), found.fields[0].term)
+                return exists(found.rows.where(test).term)
         if not node.expressions or any(isinstance(each, exp.Query) for each in node.expressions):
             return self._plain(node)
         value = self.term(node.this)
@@ -259,6 +279,14 @@ class Translator:
             return self._aggregate(operation(exp.Count, this=algebra.STAR))
         return self._aggregate(self._plain(node, big_int=None))
 
+    def _anonymous(self, node: exp.Anonymous) -> Term:
+        call = self._keywords(node)
+        is_rare = self.scope.trace.rules.is_duckdb and node.name.lower() in RARE_AGGREGATES
+        return self._aggregate(call) if is_rare else call
+
+    def _neighbour(self, node: exp.Lag | exp.Lead) -> Term:
+        return self._aggregate(self._plain(node, **dict.fromkeys(written_defaults(node))))
+
     def _aggregate(self, call: Term) -> Term:
         order = () if call.kind in _IGNORES_ORDER else self.scope.order
         return make(AGGREGATE, (call, *order))
@@ -287,12 +315,13 @@ class Translator:
         inner = call.args[0] if call.kind is AGGREGATE else call
         if not order and (parts["spec"] or inner.kind not in _IGNORES_ORDER):
             order = list(self.scope.order)
+        spec = parts["spec"] and frame(parts["spec"], bool(parts["order"]), self.scope.trace.rules)
         return operation(
             exp.Window,
             this=inner,
             partition_by=[terms.unordered(terms.KEYS, partition)] if partition else [],
             order=order,
-            spec=parts["spec"] and self.term(parts["spec"]),
+            spec=spec and self.term(spec),
             first=parts["first"],
         )
 
@@ -313,7 +342,10 @@ class Translator:
     def _exists(self, node: exp.Exists) -> Term:
         if not isinstance(node.this, exp.Query):
             return self._plain(node)
-        return exists(self.scope.trace.resolve(node.this, self.scope.nested()).rows.term)
+        return exists(self._set_of(node.this).rows.term)
+
+    def _set_of(self, query: exp.Expr) -> Relation:
+        return self.scope.trace.resolve(ignoring_duplicates(query), self.scope.nested())
 
     def _parenthesised(self, node: exp.Expr) -> Term:
         return self.term(node.this)
@@ -340,6 +372,9 @@ _SPECIAL: dict[type, Callable[[Translator, Any], Term]] = {
     exp.Identifier: Translator._identifier,
     exp.Dot: Translator._dot,
     exp.Bracket: Translator._bracket,
+    exp.StructExtract: Translator._bracket,
+    exp.Anonymous: Translator._anonymous,
+    **dict.fromkeys((exp.Lag, exp.Lead), Translator._neighbour),
     exp.Struct: Translator._struct,
     exp.Between: Translator._between,
     exp.In: Translator._in,
@@ -359,5 +394,5 @@ _SPECIAL: dict[type, Callable[[Translator, Any], Term]] = {
     **dict.fromkeys((exp.Like, exp.ILike), Translator._like),
     **dict.fromkeys((exp.Case, exp.If), Translator._case),
     **dict.fromkeys(_AGGREGATE_MODIFIERS, Translator._modified_aggregate),
-    **dict.fromkeys((exp.Var, exp.Anonymous, exp.WindowSpec, exp.Trim), Translator._keywords),
+    **dict.fromkeys((exp.Var, exp.WindowSpec, exp.Trim), Translator._keywords),
 }

@@ -8,10 +8,10 @@ from fieldpact.lineage import algebra, terms
 from fieldpact.lineage.algebra import TRUE, connect, operands
 from fieldpact.lineage.expressions import Translator, exists
 from fieldpact.lineage.relation import Field, Keys, Relation, Rows, keyed_by, no_keys
-from fieldpact.lineage.scope import Scope, Source
+from fieldpact.lineage.scope import Scope, Source, from_outside
 from fieldpact.lineage.sources import read_source
 from fieldpact.lineage.terms import ANY, COPY, JOIN, Lift, Term, make
-from fieldpact.lineage.types import family
+from fieldpact.lineage.types import family_of
 
 _INSIDE = "inside"  # marks the optional side's values while its condition is read
 MAX_FLAT_ITEMS = 64  # CTEs that each join the one before twice would double them at every step
@@ -176,14 +176,18 @@ def _finds_one_row(optional: Joined, inside: Lift, condition: Term, scope: Scope
     if optional.keys is no_keys:
         return False
     pinned = {
-        own
+        own: part
         for part in operands(exp.And, condition)
         if part.kind is exp.EQ and part.detail is terms.UNORDERED
         for own, other in (part.args, part.args[::-1])
         if not _is_inside(other) and _comparable(own, other, scope)
     }
     scope.trace.relies_on_keys = True
-    return any(pinned.issuperset(map(inside, key)) for key in optional.keys())  # noqa: SIM118
+    for key in optional.keys():  # noqa: SIM118
+        if all(inside(value) in pinned for value in key):
+            scope.trace.matched.update(pinned[inside(value)] for value in key)
+            return True
+    return False
 
 
 def _is_inside(term: Term) -> bool:
@@ -200,10 +204,8 @@ def _is_inside(term: Term) -> bool:
 
 def _comparable(one: Term, other: Term, scope: Scope) -> bool:
     """Compared with a number, the distinct texts '7' and '007' would both match."""
-    families = set()
-    for term in map(terms.unwrapped, (one, other)):
-        if term.kind is terms.COLUMN:
-            families.add(family(scope.trace.tables.type_of(*term.detail[:2])))
+    trace = scope.trace
+    families = {family_of(term, trace.rules, trace.tables.type_of) for term in (one, other)}
     return len(families - {None}) < 2
 
 
@@ -211,14 +213,17 @@ def _opaque_join(
     left: Joined, right: Joined, join: exp.Join, shared: list[str], scope: Scope
 ) -> Joined:
     """FULL, ASOF and POSITIONAL joins, which no filter or other join can move across."""
-    right.lift(_tag(_INSIDE))
+    first, second = left, right
+    if not join.method and terms.digest(right.rows.term) < terms.digest(left.rows.term):
+        first, second = right, left  # the sides of a full join have no order
+    second.lift(_tag(_INSIDE))
     condition = _condition(left, right, join, shared, scope)
-    for source in right.sources:
+    for source in second.sources:
         source.lifts.pop()
     kind = (join.method.replace("NATURAL", ""), join.side, tuple(shared) if join.method else ())
-    item = make(JOIN, (left.rows.term, right.rows.term, condition), kind)
-    left.lift(terms.leaving(item, nullable=True, side="left"))
-    right.lift(terms.leaving(item, nullable=True, side="right"))
+    item = make(JOIN, (first.rows.term, second.rows.term, condition), kind)
+    first.lift(terms.leaving(item, nullable=True, side="left"))
+    second.lift(terms.leaving(item, nullable=True, side="right"))
     return Joined(left.sources + right.sources, Rows((item,)))
 
 
@@ -228,7 +233,7 @@ def _semi_join(
     scope.sources = left.sources
     inner = scope.nested()
     inner.sources = right.sources
-    outer = terms.lifter(lambda term: make(terms.OUTER, (term,), 1))
+    outer = from_outside()
     parts = [
         algebra.equal(outer(_using(left, name, scope).term), _using(right, name, scope).term)
         for name in shared

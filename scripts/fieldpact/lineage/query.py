@@ -37,6 +37,7 @@ class Query:
     unlisted: list[Term] = field(default_factory=list)
     relies_on_keys: bool = False
     reader: Reader = field(default_factory=Reader)
+    matched: set[Term] = field(default_factory=set)
 
     @cached_property
     def columns(self) -> dict[str, Field]:
@@ -86,6 +87,7 @@ def analyse(tree: Tree, rules: Rules, tables: Tables, keep_origins: bool = False
             trace.unlisted,
             trace.relies_on_keys,
             Reader(trace.join_conditions),
+            trace.matched,
         )
         for term in (query.rows, *(each.term for each in relation.fields)):
             query.reader.reads(term)
@@ -164,6 +166,7 @@ def _definition(name: str, cte: exp.CTE, may_recur: bool, scope: Scope) -> Calla
                     if inner := body.args.get("with_"):
                         scope.ctes = _define_ctes(inner, scope)
                     return resolve_recursion(name, names, body, scope)
-        return _resolve(cte.this, scope).renamed(names)
+        renamed = _resolve(cte.this, scope).renamed(names)
+        return replace(renamed, fields=unique_names(renamed.fields, scope)) if names else renamed
 
     return relation

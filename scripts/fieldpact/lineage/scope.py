@@ -18,6 +18,7 @@ class Fault(NamedTuple):
     message: str
     name: str = ""  # the column at fault
     unresolved: bool = False  # so the lineage is incomplete
+    doubtful: bool = False  # a catalog that is out of date would explain it too
 
 
 class Tables(Protocol):
@@ -41,6 +42,7 @@ class Trace:
     join_conditions: set[Term] = field(default_factory=set)
     unlisted: list[Term] = field(default_factory=list)  # read, though no catalog lists them
     relies_on_keys: bool = False
+    matched: set[Term] = field(default_factory=set)  # equalities that find one row at most
 
 
 @dataclass(slots=True, eq=False)
@@ -168,7 +170,11 @@ class Scope:
 def _from_outer(column: Field, depth: int) -> Field:
     if not depth:
         return column
-    return column.lifted(terms.lifter(lambda term: terms.make(terms.OUTER, (term,), depth)))
+    return column.lifted(from_outside(depth))
+
+
+def from_outside(depth: int = 1) -> Lift:
+    return terms.lifter(lambda term: terms.make(terms.OUTER, (term,), depth))
 
 
 def _one_of(name: str, candidates: list[Field]) -> Field:

@@ -16,6 +16,7 @@ from fieldpact.lineage.scope import Scope
 from fieldpact.lineage.sources import expansion
 from fieldpact.lineage.terms import HAS_AGGREGATE, HAS_EXPANSION, HAS_WINDOW, OUTPUT, Term, make
 
+_GROUPS_OF_KEYS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
 _UNSUPPORTED = {"connect": "CONNECT BY", "match": "MATCH_RECOGNIZE", "pivots": "a trailing PIVOT"}
 
 
@@ -37,6 +38,8 @@ def resolve_select(select: exp.Select, scope: Scope) -> Relation:
     rows = rows.where(_condition(select, "prewhere", scope))
     group_keys = _group_keys(select, fields, scope)
     having = _condition(select, "having", scope, group_keys)
+    if group_keys and having is not TRUE:
+        rows, having = _filter_before_grouping(rows, having, set(group_keys))
     qualify = _condition(select, "qualify", scope)
     order = read_order(select, fields, scope)
     picks = _distinct_on(select, fields, scope)
@@ -63,7 +66,7 @@ def resolve_select(select: exp.Select, scope: Scope) -> Relation:
     picked = relation.fields[-1].term
     relation = replace(relation, fields=unique_names(relation.fields[:-3], scope))
     if picks:
-        relation = relation.through("distinct on", picked, *relation.order)
+        relation = relation.through("distinct on", _in_any_order(picked), *relation.order)
         relation.keys = keyed_by(map(terms.leaving(relation.rows.items[0]), _values(picked)))
     elif args.get("distinct") and not _already_distinct(relation, group_keys):
         relation = distinct(relation)
@@ -76,6 +79,19 @@ def resolve_select(select: exp.Select, scope: Scope) -> Relation:
 
 def _values(picked: Term) -> tuple[Term, ...]:
     return picked.args if picked.kind is terms.ALL_OF else (picked,)
+
+
+def _in_any_order(picked: Term) -> Term:
+    return terms.unordered(terms.ALL_OF, set(_values(picked)))
+
+
+def _filter_before_grouping(rows: Rows, having: Term, keys: set[Term]) -> tuple[Rows, Term]:
+    """A test of the grouping keys alone is the same in HAVING as in WHERE."""
+    if any(key.kind in _GROUPS_OF_KEYS or not key.flags & terms.VARIES for key in keys):
+        return rows, having
+    tests = set(algebra.operands(exp.And, having))
+    early = {test for test in tests if follows_from(test, keys)}
+    return rows.where(algebra.connect(exp.And, early)), algebra.connect(exp.And, tests - early)
 
 
 def _note(scope: Scope, words: str, term: Term, inputs: tuple[Field, ...] = ()) -> None:
@@ -135,7 +151,7 @@ def _group_keys(select: exp.Select, fields: list[Field], scope: Scope) -> list[T
         translator.preferred = {n: f for n, f in plain if not f.term.flags & HAS_AGGREGATE}
 
     def key(node: exp.Expr) -> Term:
-        if isinstance(node, (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)):
+        if isinstance(node, _GROUPS_OF_KEYS):
             return operation(type(node), expressions=[key(each) for each in node.expressions])
         return _by_position(node.unnest(), fields, translator, "group by")
 
@@ -148,8 +164,7 @@ def _group_keys(select: exp.Select, fields: list[Field], scope: Scope) -> list[T
 
 def _check_grouping(fields: list[Field], keys: list[Term], scope: Scope) -> None:
     if scope.trace.rules.loose_grouping or any(
-        key.flags & terms.GUESSED or key.kind in (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
-        for key in keys
+        key.flags & terms.GUESSED or key.kind in _GROUPS_OF_KEYS for key in keys
     ):
         return
     known = set(keys)
@@ -237,7 +252,7 @@ def _first_row_keys(rows: Rows, filtered: Rows, before: Rows, keys: Keys) -> Key
 
 
 def _already_distinct(relation: Relation, group_keys: list[Term] | None) -> bool:
-    if group_keys is None:
+    if group_keys is None and [item.detail for item in relation.rows.items] != ["group"]:
         return not relation.rows.items
     shown = {each.term for each in relation.fields}
     return any(all(follows_from(term, shown) for term in key) for key in relation.keys())  # noqa: SIM118
@@ -248,6 +263,8 @@ def limited(relation: Relation, query: exp.Expr, scope: Scope) -> Relation:
     for clause in ("limit", "offset"):
         if node := query.args.get(clause):
             count = node.args.get("count") or node.args.get("expression")
+            if clause == "offset" and count == exp.Literal.number(0):
+                continue
             options = node.args.get("limit_options")
             words = [key for key in ("percent", "with_ties") if options and options.args.get(key)]
             parts = [Translator(scope).clause(clause, count)] if count else [algebra.NUMBER_ONE]

@@ -13,6 +13,7 @@ from fieldpact.lineage.scope import Scope
 from fieldpact.lineage.terms import ANY, CHOICE, OUTPUT, STEP, Term, make
 
 EARLIER_ROUND = "\0"  # starts the name of what a recursive CTE reads of itself
+MAX_FLAT_ARMS = 32  # CTEs that each stack the one before twice would double them at every step
 _MODIFIERS = ("with_", "order", "limit", "offset")
 
 
@@ -30,7 +31,7 @@ def resolve_set_operation(node: exp.SetOperation, scope: Scope) -> Relation:
         words = f"{node.key}{'' if is_distinct else ' all'}{' by name' if by_name else ''}"
         scope.trace.clauses.append(Field(words, make(STEP, (), (words, len(arms)))))
     if isinstance(node, exp.Union):
-        stacked = _stack(arms, columns, scope)
+        stacked = _stack(*_flattened(arms, columns), scope)
         return distinct(stacked) if is_distinct else stacked
     pairs = terms.unordered(terms.KEYS, {algebra.all_of(f.term for f in c) for c in columns})
     left = Relation([column[0] for column in columns], arms[0].rows)
@@ -70,6 +71,47 @@ def _by_position(first: Relation, arm: Relation, scope: Scope) -> list[Field]:
         namesake = arm.find(name) if first.is_open and arm.is_open else None
         aligned.append(arm.fields[position] if is_known else namesake or Field(name, row))
     return aligned
+
+
+def _flattened(
+    arms: list[Relation], columns: list[list[Field]]
+) -> tuple[list[Relation], list[list[Field]]]:
+    """An arm that only passes on a UNION ALL gives way to the arms of that."""
+    flat_arms: list[Relation] = []
+    flat_columns: list[list[Field]] = [[] for _ in columns]
+    for at, arm in enumerate(arms):
+        for part in _inner_arms(arm, [column[at] for column in columns]):
+            flat_arms.append(part)
+            for column, value in zip(flat_columns, part.fields, strict=True):
+                column.append(value)
+    return flat_arms, flat_columns
+
+
+def _inner_arms(arm: Relation, fields: list[Field]) -> list[Relation]:
+    whole = [replace(arm, fields=fields)]
+    if len(arm.rows.items) != 1 or arm.rows.conditions:
+        return whole
+    union = arm.rows.items[0]
+    is_union = union.kind is STEP and union.detail is terms.UNORDERED
+    if not is_union or len(union.args) > MAX_FLAT_ARMS:
+        return whole
+    if any(f.term.kind is not CHOICE or f.term.context is not union for f in fields):
+        return whole
+
+    def within(place: Term, columns: list[Field]) -> list[Field]:
+        return [
+            replace(each, term=value.args[0])
+            for each in columns
+            for value in each.term.args
+            if value.context is place
+        ]
+
+    parts = []
+    for place in union.args:
+        product, conditions = place.args[0].args
+        rows = Rows(product.args, frozenset(conditions.args))
+        parts.append(Relation(within(place, fields), rows, within(place, arm.unlisted)))
+    return parts
 
 
 def _stack(arms: list[Relation], columns: list[list[Field]], scope: Scope) -> Relation:

@@ -8,6 +8,7 @@ from fieldpact.lineage import algebra, terms
 from fieldpact.lineage.expressions import Translator
 from fieldpact.lineage.parse import Unsupported
 from fieldpact.lineage.pivots import pivoted
+from fieldpact.lineage.projection import unique_names
 from fieldpact.lineage.relation import Field, Relation, Rows
 from fieldpact.lineage.scope import Scope, Source
 from fieldpact.lineage.terms import ANY, OUTPUT, STEP, Term, make
@@ -32,6 +33,8 @@ def read_source(node: exp.Expr, scope: Scope) -> Source:
         relation = scope.trace.resolve(inner, within).renamed(names)
     else:
         relation = _function(node, name, names, scope)
+    if names:
+        relation = replace(relation, fields=unique_names(relation.fields, scope))
     for pivot in node.args.get("pivots") or ():
         relation = pivoted(Source(name, relation), pivot, scope)
         if renaming := pivot.args.get("alias"):

@@ -34,6 +34,7 @@ FILTER = "filter"
 JOIN = "join"  # any join but an inner one
 STEP = "step"  # grouping, limit, set operation and so on; `detail` says which
 
+CARRIERS = (OUTPUT, COPY, OUTER, LOOKUP)  # these only carry their first argument along
 ANY = "*"  # stands for the columns of a table that no schema lists
 UNORDERED = "unordered"  # as a detail: the order of the arguments has no meaning
 
@@ -174,7 +175,7 @@ def fill(term: Term, name: str) -> Term:
 
 def unwrapped(term: Term) -> Term:
     """The value that a term only carries along."""
-    while term.kind in (OUTPUT, COPY, OUTER, LOOKUP):
+    while term.kind in CARRIERS:
         term = term.args[0]
     return term
 

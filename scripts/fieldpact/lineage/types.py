@@ -1,6 +1,7 @@
 """Column types, in whichever way the YAML, the SQL or the catalog spells them."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from sqlglot import exp
@@ -11,6 +12,7 @@ from fieldpact.lineage.dialects import Rules, rules_for
 from fieldpact.lineage.terms import Term
 from fieldpact.lineage.to_sql import to_sql
 
+TypeOf = Callable[[str, str], str | None]  # by table and column
 _FAMILIES = {
     "nested": r"\[|<|^(array|struct|map|list|record|row)\b",
     "json": r"^(jsonb?|variant|object|super)\b",
@@ -28,6 +30,30 @@ def family(type_name: str | None) -> str | None:
     if name.startswith("interval"):
         return None
     return next((key for key, pattern in _FAMILIES.items() if re.search(pattern, name)), None)
+
+
+def family_of(term: Term, rules: Rules, type_of: TypeOf, depth: int = 4) -> str | None:
+    """Where the last few operations of a term show it."""
+    term = terms.unwrapped(term)
+    if term.kind is terms.COLUMN:
+        return family(type_of(*term.detail[:2]))
+    if term.kind is exp.Literal:
+        return "text" if term is algebra.text(term.detail[-1][2]) else "number"
+    if term.kind in (exp.DPipe, exp.Concat, exp.Lower, exp.Upper, exp.Trim, exp.Substring):
+        return "text"
+    if depth and term.kind in (terms.CHOICE, exp.Coalesce, exp.Add, exp.Sub, exp.Mul):
+        found = {family_of(arg, rules, type_of, depth - 1) for arg in term.args} - {None}
+        return found.pop() if len(found) == 1 else None
+    return family(outer_cast(term, rules)[1])
+
+
+def interchangeable(one: Term, other: Term, type_of: TypeOf) -> bool:
+    """Stored columns of one whole-number type: when equal, nothing tells their values apart."""
+    values = [terms.unwrapped(term) for term in (one, other)]
+    if any(each.kind is not terms.COLUMN for each in values):
+        return False
+    first, second = ((type_of(*each.detail[:2]) or "").lower() for each in values)
+    return first == second and family(first) == "number" and "int" in first
 
 
 @cache
