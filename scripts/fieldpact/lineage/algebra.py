@@ -13,6 +13,7 @@ from fieldpact.lineage.terms import (
     EITHER,
     HAS_HOLE,
     NAME,
+    UNORDERED,
     Term,
     make,
     unordered,
@@ -136,6 +137,10 @@ def coalesce(terms: Iterable[Term]) -> Term:
 def case(branches: list[tuple[Term, Term]], default: Term) -> Term:
     if len(branches) == 1:
         condition, value = branches[0]
+        if value is NULL and condition.kind is exp.EQ and default in condition.args:
+            other = condition.args[condition.args[0] is default]
+            if condition.detail is UNORDERED:
+                return operation(exp.Nullif, this=default, expression=other)
         if condition is is_null(default):
             return coalesce((default, value))
         if condition is negate(is_null(value)):

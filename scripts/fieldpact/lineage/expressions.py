@@ -7,11 +7,13 @@ from sqlglot import exp
 
 from fieldpact.lineage import algebra, terms
 from fieldpact.lineage.algebra import NULL, connect, equal, less, negate, operation
+from fieldpact.lineage.parse import Unsupported
 from fieldpact.lineage.relation import Field, Relation
 from fieldpact.lineage.scope import Fault, Scope, from_outside
 from fieldpact.lineage.spellings import (
     RARE_AGGREGATES,
     decides_rows,
+    filter_as_case,
     frame,
     ignoring_duplicates,
     written_defaults,
@@ -280,6 +282,8 @@ class Translator:
         return self._aggregate(self._plain(node, big_int=None))
 
     def _anonymous(self, node: exp.Anonymous) -> Term:
+        if self.scope.trace.rules.is_duckdb and node.name.lower() in ("query", "query_table"):
+            raise Unsupported(f"it reads a table through `{node.name.lower()}()`")
         call = self._keywords(node)
         is_rare = self.scope.trace.rules.is_duckdb and node.name.lower() in RARE_AGGREGATES
         return self._aggregate(call) if is_rare else call
@@ -292,6 +296,8 @@ class Translator:
         return make(AGGREGATE, (call, *order))
 
     def _modified_aggregate(self, node: exp.Expr) -> Term:
+        if as_case := filter_as_case(node):
+            return self.term(as_case)
         call = self.term(node.this)
         if call.kind is AGGREGATE:
             call = call.args[0]
@@ -383,6 +389,7 @@ _SPECIAL: dict[type, Callable[[Translator, Any], Term]] = {
     exp.Count: Translator._count,
     exp.Window: Translator._window,
     exp.Exists: Translator._exists,
+    exp.Table: Translator._subquery,  # handed whole to a function, or to SUMMARIZE
     exp.Paren: Translator._parenthesised,
     exp.Not: lambda translator, node: negate(translator.term(node.this)),
     **dict.fromkeys((exp.Lambda, exp.Comprehension), Translator._lambda),

@@ -10,6 +10,7 @@ from fieldpact.lineage.grouping import distinct
 from fieldpact.lineage.reads import Reader
 from fieldpact.lineage.relation import Field, Relation, Rows
 from fieldpact.lineage.scope import Scope
+from fieldpact.lineage.spellings import ignoring_duplicates
 from fieldpact.lineage.terms import ANY, CHOICE, OUTPUT, STEP, Term, make
 
 EARLIER_ROUND = "\0"  # starts the name of what a recursive CTE reads of itself
@@ -18,7 +19,9 @@ _MODIFIERS = ("with_", "order", "limit", "offset")
 
 
 def resolve_set_operation(node: exp.SetOperation, scope: Scope) -> Relation:
-    arms = [scope.trace.resolve(arm, scope.beside()) for arm in _arms(node)]
+    is_distinct = bool(node.args.get("distinct"))
+    written = map(ignoring_duplicates, _arms(node)) if is_distinct else _arms(node)
+    arms = [scope.trace.resolve(arm, scope.beside()) for arm in written]
     by_name = bool(node.args.get("by_name"))
     if by_name:
         names = list(dict.fromkeys(each.name for arm in arms for each in arm.fields))
@@ -26,7 +29,6 @@ def resolve_set_operation(node: exp.SetOperation, scope: Scope) -> Relation:
     else:
         aligned = [_by_position(arms[0], arm, scope) for arm in arms]
         columns = [list(column) for column in zip(*aligned, strict=True)]
-    is_distinct = bool(node.args.get("distinct"))
     if scope.trace.keeps_origins:
         words = f"{node.key}{'' if is_distinct else ' all'}{' by name' if by_name else ''}"
         scope.trace.clauses.append(Field(words, make(STEP, (), (words, len(arms)))))

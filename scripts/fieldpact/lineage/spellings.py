@@ -10,6 +10,7 @@ RARE_AGGREGATES = frozenset(
     count_star entropy favg fsum histogram histogram_exact kahan_sum kurtosis_pop mad mean product
     reservoir_quantile sem sum_no_overflow sumkahan""".split()  # noqa: SIM905
 )
+_SKIP_NULLS = (exp.Sum, exp.Count, exp.Min, exp.Max, exp.Avg)
 _OWN_DEFAULT_FRAMES = ("snowflake", "redshift")  # there it depends on the function
 
 
@@ -29,6 +30,19 @@ def written_defaults(call: exp.Lag | exp.Lead) -> list[str]:
     """The arguments that could have been left out."""
     defaults = {"offset": exp.Literal.number(1), "default": exp.Null()}
     return [key for key, value in defaults.items() if call.args.get(key) == value]
+
+
+def filter_as_case(node: exp.Expr) -> exp.Expr | None:
+    """`sum(x) filter (where c)` as `sum(case when c then x end)`, for those that skip NULLs."""
+    call = node.this
+    if not isinstance(node, exp.Filter) or type(call) not in _SKIP_NULLS or call.expressions:
+        return None
+    value = exp.Literal.number(1) if type(call.this) is exp.Star else call.this
+    if value is None or value.find(exp.Distinct, exp.Order, exp.Star, exp.Columns):
+        return None
+    test = node.expression.this
+    rewritten: exp.Expr = type(call)(this=exp.If(this=test.copy(), true=value.copy()))
+    return rewritten
 
 
 def decides_rows(test: exp.Expr) -> bool:

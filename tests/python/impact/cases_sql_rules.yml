@@ -1294,3 +1294,59 @@ cases:
       stg: select order_id, amount from {{ source('raw','orders') }}
     must_flag: [m.digest]
     must_not_flag: [stg.order_id, m.order_id]
+
+  - id: safe-filter-as-case
+    about: FILTER becomes a CASE inside the aggregate, and NULLIF is spelled out.
+    models:
+      m: select nullif(code, '9') as c, sum(amount) filter (where status = 'paid') as s, count(*) filter (where amount > 50) as n from {{ source('raw','orders') }} group by 1
+    change:
+      m: select case when code = '9' then null else code end as c, sum(case when status = 'paid' then amount end) as s, count(case when amount > 50 then 1 end) as n from {{ source('raw','orders') }} group by 1
+    must_flag: []
+    must_not_flag: [m.c, m.s, m.n]
+
+  - id: expr-filter-as-case-else-zero
+    about: ELSE 0 turns the sum of no rows from NULL to 0.
+    models:
+      m: select code, sum(amount) filter (where status = 'paid') as s from {{ source('raw','orders') }} group by 1
+    change:
+      m: select code, sum(case when status = 'paid' then amount else 0 end) as s from {{ source('raw','orders') }} group by 1
+    must_flag: [m.s]
+    must_not_flag: [m.code]
+
+  - id: safe-distinct-under-union
+    about: An arm of a UNION loses its DISTINCT.
+    models:
+      m: select distinct customer_id from {{ source('raw','orders') }} union select order_id from {{ source('raw','items') }}
+    change:
+      m: select customer_id from {{ source('raw','orders') }} union select order_id from {{ source('raw','items') }}
+    must_flag: []
+    must_not_flag: [m.customer_id]
+
+  - id: distinct-inside-in-with-limit
+    about: Under a LIMIT, DISTINCT inside IN does decide rows.
+    models:
+      m: select name from {{ source('raw','customers') }} where customer_id in (select customer_id from {{ source('raw','orders') }} order by 1 limit 2)
+    change:
+      m: select name from {{ source('raw','customers') }} where customer_id in (select distinct customer_id from {{ source('raw','orders') }} order by 1 limit 2)
+    must_flag: [m.*]
+    must_not_flag: []
+
+  - id: name-column-list-repeats-a-name
+    about: A CTE's column list repeats the name of a later column, which DuckDB numbers.
+    models:
+      stg: select order_id, amount from {{ source('raw','orders') }}
+      m: with t (amount) as (select * from {{ ref('stg') }}) select amount as id, amount_1 as money from t
+    change:
+      stg: select order_id, -amount as amount from {{ source('raw','orders') }}
+    must_flag: [stg.amount, m.money]
+    must_not_flag: [stg.order_id, m.id]
+
+  - id: star-summarize
+    about: SUMMARIZE reads every column of its table.
+    models:
+      stg: select order_id, amount from {{ source('raw','orders') }}
+      m: select max from (summarize {{ ref('stg') }})
+    change:
+      stg: select order_id, amount + 1 as amount from {{ source('raw','orders') }}
+    must_flag: [stg.amount, m.max]
+    must_not_flag: [stg.order_id]
