@@ -103,18 +103,18 @@ def _writing_hooks(project: Project, macros: Macros) -> dict[str, dict[str, str]
     """By the node that they write to, then by essence."""
     found: dict[str, dict[str, str]] = {}
     read: dict[str, str] = {}  # one hook is often set on every model
+    shown: dict[str, str] = {}
     for node, moment in product(project.nodes.values(), ("pre-hook", "post-hook")):
         for hook in node.config.get(moment) or ():
             sql = str(hook.get("sql") if isinstance(hook, dict) else hook)
             if sql not in read:
                 template = Template(sql, macros)
                 read[sql] = "\n".join(source for source, _ in template.sources(template.pieces))
+                shown[sql] = template.shown(template.pieces)
             for table in _WRITES_ROWS.findall(read[sql]):
                 essence = plain(read[sql]).replace(plain(node.relation) or "\0", "{{this}}")
                 for name in _written_nodes(table, sql, node, project):
-                    found.setdefault(name, {})[moment + essence] = (
-                        f"{moment}: {' '.join(sql.split())}"
-                    )
+                    found.setdefault(name, {})[moment + essence] = f"{moment}: {shown[sql]}"
     return found
 
 

@@ -60,8 +60,8 @@ def find_edits(base: Side, head: Side) -> Edits:
             edits.edited.add(name)
         elif differs or not is_same:
             models = Compiled(old, base, macros[0]), Compiled(new, head, macros[1])
-            if not is_same and (change := targets.unseen_edit(*models)):
-                edits.changes.setdefault(name, []).append(change)
+            if not is_same and (unseen := targets.unseen_edit(*models)):
+                edits.changes.setdefault(name, []).append(unseen)
             if differs:
                 _examine(*models, edits)
     return edits

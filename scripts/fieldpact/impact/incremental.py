@@ -9,6 +9,7 @@ from fieldpact.impact.model import Change
 from fieldpact.impact.templates import Piece, Tag, parse, plain, source_of, tags
 
 _NEGATED = re.compile(r"\bnot\b|==\s*false", re.IGNORECASE)
+_COMMENT = re.compile(r"--[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -105,18 +106,51 @@ def to_full_refresh(model: Compiled, full: Compiled) -> None:
     model.pieces = _flatten(model, False)[0]
 
 
-def _uncompiled(model: Compiled, incremental: bool) -> Iterator[tuple[str, str]]:
-    """The essence and the text of each branch for such a run, in the model or in its macros."""
+def _all_tags(model: Compiled) -> Iterator[Tag]:
+    """The model's own, and those of its macros that ask for the kind of run."""
     printed = [piece for piece in model.template.pieces if model.is_gap(piece)]
     macros = [s for s, _ in model.template.sources(printed)[1:] if "is_incremental" in s]
     for pieces in (model.template.pieces, *map(parse, macros)):
-        for tag, _ in tags(pieces):
-            if "incremental" in _causes(tag, model):
-                block = _branches(tag)
-                body = block.incremental if incremental else block.full
-                if plain(text := source_of(body)):
-                    extra = re.sub(r"not|is_incremental|\W", "", tag.branches[0][0])
-                    yield extra + model.template.origin(body).text, " ".join(text.split())
+        yield from (tag for tag, _ in tags(pieces))
+
+
+def _shared_start(less: str, more: str) -> int:
+    pairs = enumerate(zip(less, more, strict=False))
+    return next((at for at, (one, other) in pairs if one != other), len(less))
+
+
+def adds_a_branch(less: str, more: str, model: Compiled) -> bool:
+    """Whether one incremental branch is all that sets two unspaced texts apart."""
+    extra = len(more) - len(less)
+    first = len(less) - _shared_start(less[::-1], more[::-1])
+    last = _shared_start(less, more)
+    for tag in _all_tags(model):
+        if "incremental" in _causes(tag, model):
+            body = _branches(tag).incremental
+            ends = [each for each in body[:1] + body[-1:] if isinstance(each, str)] or [""]
+            start, end = ("".join(_COMMENT.sub("", each).split()) for each in (ends[0], ends[-1]))
+            added = (more[at : at + extra] for at in range(first, last + 1))
+            if body and any(text.startswith(start) and text.endswith(end) for text in added):
+                return True
+    return False
+
+
+def _uncompiled(model: Compiled, incremental: bool) -> Iterator[tuple[str, str]]:
+    """The essence and the text of each branch for such a run, in the model or in its macros."""
+    for tag in _all_tags(model):
+        if "incremental" in _causes(tag, model):
+            block = _branches(tag)
+            body = block.incremental if incremental else block.full
+            if plain(source_of(body)):
+                extra = re.sub(r"not|is_incremental|[\s()]", "", tag.branches[0][0])
+                condition = f"(if {tag.branches[0][0]}) " if extra else ""
+                yield (
+                    extra + model.template.origin(body).text,
+                    condition + model.template.shown(body),
+                )
+        elif not tag.branches and "is_incremental" in tag.text:  # `a if is_incremental() else b`
+            yield model.template.origin([tag]).text, tag.text
+    printed = [piece for piece in model.template.pieces if model.is_gap(piece)]
     for piece in printed if incremental else ():
         # The arguments of a macro that writes the branch.
         if isinstance(piece, Tag) and not piece.word and _writes_a_branch(model, piece):
@@ -134,7 +168,11 @@ def unseen_edit(old: Compiled, new: Compiled, incremental: bool) -> Change | Non
         return None
     run = "in an incremental run" if incremental else "in a full refresh"
     before, after = (
-        "\n".join(f"{run}: {text}" for key, text in one if key not in dict(other)) or None
+        "\n".join(
+            f"{run}: {text}"
+            for text in dict.fromkeys(t for key, t in one if key not in dict(other))
+        )
+        or None
         for one, other in ((was, now), (now, was))
     )
     essence = repr([key for key, _ in now])

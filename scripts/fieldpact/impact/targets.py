@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fieldpact.artifacts.project import Node
 from fieldpact.impact.alignment import Compiled
 from fieldpact.impact.model import Change
-from fieldpact.impact.templates import Piece, Tag, parse, plain, source_of, tags
+from fieldpact.impact.templates import Piece, Tag, parse, plain, tags
 
 _TARGET = re.compile(r"target\.(?!type)")
 _WORD = re.compile(r"[^\W_]+")
@@ -77,7 +77,7 @@ def unseen_edit(old: Compiled, new: Compiled) -> Change | None:
     was, now = _branches(old), _branches(new)
     before, after = (
         "\n".join(
-            f"{condition}: {' '.join(source_of(body).split())}"
+            f"{condition}: {model.template.shown(body)}"
             for key, (condition, body) in one.items()
             if key not in other and not _is_compiled(body, model)
         )

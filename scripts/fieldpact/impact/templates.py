@@ -147,6 +147,10 @@ class Template:
                     found += (*self._assignments.get(name, ()), *self._macros.named(name))
         return found
 
+    def shown(self, pieces: list[Piece]) -> str:
+        """For a reader: the pieces on one line, then a line for each thing that they name."""
+        return "\n".join(" ".join(source.split()) for source, _ in self.sources(pieces))
+
     def origin(self, pieces: list[Piece]) -> Origin:
         found = self.sources(pieces)
         causes = {each.lastgroup or "" for _, code in found for each in _CAUSE.finditer(code)}

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta, timezone
 from hashlib import sha256
 
 from fieldpact.impact.alignment import Compiled, Span, relation_of, spliced
+from fieldpact.impact.incremental import adds_a_branch
 from fieldpact.impact.templates import Origin
 
 _STRING = r"'(?:[^'\\]|\\.|'')*'"
@@ -27,8 +28,11 @@ _MOMENT = re.compile(
 _SPINE = re.compile(
     r"p0\.generated_number \* power\(2, 0\)[^;']{1,20000}?where generated_number <= [\d.]+"
     r"(?=\s+order by generated_number\s*\),\s*all_periods as)"
+    r"|generate_series as generated_number\s+from generate_series\(1, \d+\)"  # DuckDB's
+    r"(?=\s*\),\s*all_periods as)"
 )
 _ANY_SERIES = "p0.generated_number + 1 as generated_number from p as p0) select * from unioned"
+_ANY_DUCKDB_SERIES = "generate_series as generated_number from generate_series(1, 1)"
 _LABELS = {"clock": "run time", "query": "query result", "target": "target"}
 LONGEST_COMPILE = timedelta(hours=1)
 
@@ -53,7 +57,7 @@ def spine_lengths(model: Compiled) -> list[str]:
 
 
 def without_spine_lengths(model: Compiled) -> str:
-    return _SPINE.sub(_ANY_SERIES, model.sql)
+    return _SPINE.sub(lambda s: _ANY_SERIES if s[0][0] == "p" else _ANY_DUCKDB_SERIES, model.sql)
 
 
 def without_quoted_relations(model: Compiled) -> str:
@@ -127,12 +131,18 @@ def _within(tokens: list[re.Match[str]], span: Span) -> list[_Token]:
 
 
 def _asks_edited(origin: Origin, old: Compiled, new: Compiled) -> bool:
-    """A query's answer is news when it comes from a model or seed that was itself edited."""
-    return "query" in origin.causes and any(
-        old.side.nodes[name].checksum != new.side.nodes[name].checksum
-        for name in new.node.parents
-        if name in old.side.nodes and re.search(rf"""['"]{re.escape(name)}['"]""", origin.text)
-    )
+    """A query's answer is news when the model or seed that it asks, or one above, was edited."""
+    if "query" not in origin.causes:
+        return False
+    asked = [n for n in new.node.parents if re.search(rf"""['"]{re.escape(n)}['"]""", origin.text)]
+    seen = set(asked)
+    for name in asked:
+        was, now = old.side.nodes.get(name), new.side.nodes[name]
+        if was and was.checksum != now.checksum:
+            return True
+        asked += set(now.parents) - seen
+        seen.update(now.parents)
+    return False
 
 
 def _is_other_branch(
@@ -143,7 +153,10 @@ def _is_other_branch(
     models: tuple[Compiled, Compiled],
 ) -> bool:
     """The same Jinja wrote different SQL, only because of the kind of run or the target."""
-    shapes = [[token.kind or token.text for token in tokens] for tokens in pair]
+    by_text = causes == {"incremental"}
+    shapes = [
+        [token.text if by_text else token.kind or token.text for token in tokens] for tokens in pair
+    ]
     if shapes[0] == shapes[1] or not is_same_source:
         return False
     if is_trusted and causes <= {"target", "incremental", "clock"}:
@@ -152,12 +165,11 @@ def _is_other_branch(
         return False
     # With a var in play, only a read of the model's own table, added to the same SQL, is excused.
     longer = int(len(pair[1]) > len(pair[0]))
-    more = [token.text for token in pair[longer]]
-    less = [models[longer].adopt(token.text, models[1 - longer]) for token in pair[1 - longer]]
-    rest = iter(more)
+    more = " ".join(token.whole for token in pair[longer])
+    less = " ".join(models[longer].adopt(t.whole, models[1 - longer]) for t in pair[1 - longer])
     return (
-        all(text in rest for text in less)
-        and models[longer].names_itself(" ".join(more))
+        adds_a_branch("".join(less.split()), "".join(more.split()), models[longer])
+        and models[longer].names_itself(more)
         and not models[1 - longer].reads_itself
     )
 

@@ -35,6 +35,10 @@ def if_incremental(then, otherwise=""):
 
 
 TOP = asking("select max(id) from raw.orders")
+SPINE = """{{ dbt.date_spine('day', "date '%s'",
+    "(select date '2025-01-01' + max(id)::int from raw.orders)") }}"""
+VALUES = """{% set ids = run_query('select id from raw.orders where id > 3740').columns[0].values()
+    if execute else [] %}"""
 QUIET = {
     "plain": ROWS,
     "inlined": "{{ config(materialized='ephemeral') }}" + f"select id, {NOW} as t from {ORDERS}",
@@ -62,6 +66,32 @@ QUIET = {
     "inc_comment": INCREMENTAL + ROWS + if_incremental(f"«|-- new rows\n» where {NEWER}"),
     "inc_batch": MICROBATCH + "select id, day from {{ ref('events') }}",
     "target_comment": ROWS + "{% if target.name == 'ci' %}«|-- a sample\n» limit 5 {% endif %}",
+    "spine": SPINE % "2024-01-01",
+    "answer_list": VALUES + ROWS + "where id in ({{ ids | join(', ') }})",
+    "answer_loop": VALUES
+    + ROWS
+    + "where id in ({% for i in ids %}'{{ i }}'{{ ',' if not loop.last }}{% endfor %})",
+    "clock_epoch": "select {{ run_started_at.timestamp() }} as t",
+    "clock_comment": "-- {{ invocation_id }}\n" + ROWS,
+    "target_table": "select id from {{ target.database }}.raw.orders",
+    "inc_answer": INCREMENTAL + TOP + ROWS + if_incremental("where id > {{ top }}"),
+    "inc_cte": INCREMENTAL
+    + "with "
+    + if_incremental("seen as (select id from {{ this }}),")
+    + "o as (select * from {{ ref('inlined') }}) select id from o "
+    + if_incremental("where id not in (select id from seen)"),
+    "inc_nested": INCREMENTAL
+    + ROWS
+    + "{% if var('kept') %}"
+    + if_incremental(f"where {NEWER}")
+    + "{% endif %}",
+    "inc_not": INCREMENTAL + ROWS + "{% if not is_incremental() %} where id > 0 {% endif %}",
+    "inc_inline": INCREMENTAL + ROWS + "where id > {{ 100 if is_incremental() else 0 }}",
+    "inc_beside_var": INCREMENTAL
+    + ROWS
+    + "where id > {{ var('kept') }}"
+    + if_incremental(f"and {NEWER}"),
+    "inc_macro_var": INCREMENTAL + ROWS + "where id > {{ var('kept') }} {{ and_new() }}",
     "granted": "{{ config(post_hook='analyze «|{{ this }}»') }}" + ROWS,
 }
 # The model, and what must be flagged in it.
@@ -109,6 +139,43 @@ EDITED = {
         + if_incremental(f"where {NEWER}"),
         "x",
     ),
+    "spine_start": (SPINE % "«2024|2023»-01-01", "date_day"),
+    "asked": (f"select id * «1|2» as id from {ORDERS}", "id"),
+    "asked_above": ("select id from {{ ref('asked') }}", "id"),
+    "asks": (
+        "{% set above = ref('asked_above') %}"
+        + asking('select max(id) from raw.orders -- " ~ above ~ "')
+        + "select {{ top }} as x",
+        "x",
+    ),
+    "inc_var_beside": (
+        INCREMENTAL + ROWS + "where id > {{ var('rate') }}" + if_incremental(f"and {NEWER}"),
+        "*",
+    ),
+    "inc_var_by_macro": (INCREMENTAL + ROWS + "where id > {{ var('rate') }} {{ and_new() }}", "*"),
+    "inc_var_adds": (
+        INCREMENTAL + ROWS + "where true {{ 'and id > 0' if var('rate') == 3 }} {{ and_new() }}",
+        "*",
+    ),
+    "inc_inline_edit": (
+        INCREMENTAL + ROWS + "where id > {{ «100|200» if is_incremental() else 0 }}",
+        "*",
+    ),
+    "inc_condition": (
+        INCREMENTAL
+        + ROWS
+        + "{% if is_incremental() and var('kept') > «2|1» %} where "
+        + NEWER
+        + "{% endif %}",
+        "*",
+    ),
+    "inc_set_branch": (
+        INCREMENTAL
+        + "{% set floor = «100|200» if is_incremental() else 0 %}"
+        + ROWS
+        + "where id > {{ floor }}",
+        "*",
+    ),
     "inc_key": (INCREMENTAL.replace("'id'", "«'id'|['id', 'day']»") + ROWS, "*"),
     "inc_strategy": (INCREMENTAL.replace(")", "«|, incremental_strategy='append'»)") + ROWS, "*"),
     "inc_batch_edit": (MICROBATCH + "select day, «1|2» as x from {{ ref('events') }}", "x"),
@@ -129,6 +196,7 @@ MACROS = {
     "audit_since()": NOW + " as loaded, '{{ var('start') }}' as since",
     "audit_version()": NOW + " as loaded, «1|2» as version",
     "only_new(column)": if_incremental("where {{ column }} > (select max(day) from {{ this }})"),
+    "and_new()": if_incremental(f"and {NEWER}"),
     "lately()": if_incremental("where day > current_date - «3|7»"),
     "in_ci()": "{% if target.name == 'ci' %} limit «5|9» {% endif %}",
     "purge(table)": "delete from {{ table }} where id < «0|1»",
@@ -222,4 +290,5 @@ def test_what_is_left_out_gets_a_note(comparison):
 
 
 def test_two_compiles_of_one_commit_report_nothing(artifacts):
-    assert compared(*(load_project(artifacts[0] / kind) for kind in ("full", "inc"))).changes == []
+    found = compared(*(load_project(artifacts[0] / kind) for kind in ("full", "inc")))
+    assert flagged(found) == set()
