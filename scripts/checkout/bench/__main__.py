@@ -27,7 +27,7 @@ def main() -> None:
     compileall.compile_dir(ROOT / "scripts/fieldpact", quiet=1)
     print(
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
-        f"Python {platform.python_version()}, median of {options.runs}"
+        f"Python {platform.python_version()}"
     )
     with TemporaryDirectory(prefix="fieldpact-bench-") as scratch:
         setting = Setting(
@@ -35,7 +35,8 @@ def main() -> None:
         )
         for name in options.names or BENCHMARKS:
             for race in BENCHMARKS[name].races(setting):
-                _show(race, run(race, options.runs))
+                rounds = options.runs or race.rounds
+                _show(race, rounds, run(race, rounds))
 
 
 def _options() -> argparse.Namespace:
@@ -51,7 +52,7 @@ def _options() -> argparse.Namespace:
     add("--artifacts", type=Path, help="a compiled target folder (default: a generated project)")
     add("--models", type=count, default=1000, help="the generated project's size (default: 1000)")
     add("--column", action="append", default=[], help="MODEL.COLUMN for `impact`; may be repeated")
-    add("--runs", type=count, default=5, help="runs of each command (default: 5)")
+    add("--runs", type=count, help="runs of each command (default: 3, or 1 of a long one)")
     add("--dlin", help="the dlin program (default: the one in .venv or on PATH)")
     add("--relative-to", default=".", help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()
@@ -70,8 +71,8 @@ def count(text: str) -> int:
     return int(text)
 
 
-def _show(race: Race, timings: list[Timing]) -> None:
-    print(f"\n{race.title} (load average {os.getloadavg()[0]:.1f})")
+def _show(race: Race, rounds: int, timings: list[Timing]) -> None:
+    print(f"\n{race.title} (median of {rounds}, load average {os.getloadavg()[0]:.1f})")
     first = timings[0]
     for runner, timing in zip(race.runners, timings, strict=True):
         line = (

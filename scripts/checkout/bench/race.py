@@ -27,6 +27,7 @@ class Runner:
 class Race:
     title: str
     runners: list[Runner]  # the first is compared with each of the others
+    rounds: int = 3  # unless --runs is given
 
 
 class Timing(NamedTuple):

@@ -1,8 +1,5 @@
 """From artifact paths to results: the steps that commands share."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime, timezone
 from pathlib import Path
@@ -17,25 +14,12 @@ from fieldpact.impact.graph_model import FieldGraph
 from fieldpact.impact.model import Proposal
 
 
-@contextmanager
-def _without_cyclic_gc() -> Iterator[None]:
-    """Syntax trees live to the end of the analysis, so scanning them frees nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def load_compiled(path: Path) -> Project:
     project = load_project(path)
     require_compiled(project)
     return project
 
 
-@_without_cyclic_gc()
 def judge_artifacts(base_path: Path, head_path: Path, today: date | None = None) -> Report:
     base, head = load_compiled(base_path), load_compiled(head_path)
     if base.invocation_id and base.invocation_id == head.invocation_id:
@@ -49,7 +33,6 @@ def judge_artifacts(base_path: Path, head_path: Path, today: date | None = None)
     return judge(Context(base, head, base_contracts, head_contracts, comparison, today))
 
 
-@_without_cyclic_gc()
 def judge_proposals(path: Path, proposals: list[Proposal]) -> Report:
     project = load_compiled(path)
     contracts = read_contracts(project)
@@ -62,7 +45,6 @@ def judge_proposals(path: Path, proposals: list[Proposal]) -> Report:
     return replace(report, is_what_if=True)
 
 
-@_without_cyclic_gc()
 def trace_artifacts(path: Path) -> FieldGraph:
     project = load_compiled(path)
     contracts = read_contracts(project)

@@ -1,5 +1,6 @@
 """The `fieldpact` command. Subcommands import what they need only when they run."""
 
+import gc
 import os
 from typing import Any
 
@@ -12,10 +13,19 @@ from fieldpact.cli.streams import tell
 from fieldpact.errors import UserError
 
 COULD_NOT_RUN = 2
+OBJECTS_BETWEEN_COLLECTIONS = 4_000_000  # a few hundred megabytes
 
 
 class Commands(click.Group):
     """Exit 1 means that the gate is shut, so no failure may end with it."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """As a process of its own. Most objects live to its end, so scanning them frees little."""
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        try:
+            return super().__call__(*args, **kwargs)
+        finally:
+            gc.freeze()  # or Python would scan them all as it exits
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

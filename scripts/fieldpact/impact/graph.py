@@ -1,46 +1,78 @@
 """The field graph of one project."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from fieldpact.artifacts.project import Node, Project
 from fieldpact.contracts.model import Contracts
 from fieldpact.impact.graph_model import Edge, FieldGraph
 from fieldpact.impact.model import Unanalysed
-from fieldpact.impact.order import parents_first
+from fieldpact.impact.order import generations
+from fieldpact.impact.parallel import shared_out
 from fieldpact.impact.readings import consumer_readings
 from fieldpact.impact.side import Progress, Side, reason_unanalysed
 from fieldpact.lineage.query import Query
+from fieldpact.lineage.tables import Table
 from fieldpact.lineage.terms import ANY
+
+
+class Traced(NamedTuple):
+    """All that is kept of a model. It holds no term, so it can pass between processes."""
+
+    table: Table
+    edges: list[Edge]
+    reason_unanalysed: str | None
 
 
 def field_graph(project: Project, contracts: Contracts, progress: Progress = None) -> FieldGraph:
     side = Side(project)
     parents = {name: side.relations.parents(node) for name, node in project.nodes.items()}
-    names = [name for name in parents_first(parents) if project.nodes[name].has_query]
+    sizes = {name: len(node.sql or "") for name, node in project.nodes.items() if node.has_query}
     edges: list[Edge] = []
     unanalysed: list[Unanalysed] = []
-    for done, name in enumerate(names, 1):
-        node, outcome = project.nodes[name], side.outcome(name)
-        if reason := reason_unanalysed(outcome):
-            unanalysed.append(Unanalysed(name, reason))
+    results = (
+        result
+        for names in generations(parents)
+        for result in shared_out(partial(_trace, side), {n: sizes[n] for n in names if n in sizes})
+    )
+    for done, (name, traced) in enumerate(results, 1):
+        side.tables[name] = traced.table
+        edges += traced.edges
+        if traced.reason_unanalysed:
+            unanalysed.append(Unanalysed(name, traced.reason_unanalysed))
             edges += (Edge(parent, None, name, None, "select") for parent in parents[name])
-        elif isinstance(outcome, Query):
-            if not outcome.relation.is_open or not node.catalog:
-                side.tables[name] = side.derived_table(name, outcome)
-            edges += _edges(node, outcome, side)
         if progress:
-            progress(done, len(names))
+            progress(done, len(sizes))
     for consumer in project.consumers:
         for reading in consumer_readings(consumer, contracts, side.rules):
             for column in reading.columns or (None,):
                 edges.append(Edge(reading.model, column, consumer.name, None, "select"))
     models = {node.name for node in project.models}
     return FieldGraph(
-        sorted(set(edges), key=lambda e: (e[2], e[3] or "", e[0], e[1] or "", e[4])),
+        sorted(dict.fromkeys(edges), key=lambda e: (e[2], e[3] or "", e[0], e[1] or "", e[4])),
         sorted(unanalysed, key=lambda entry: entry.model),
         len(models),
         len(models - {entry.model for entry in unanalysed}),
     )
+
+
+def _trace(side: Side, name: str) -> Traced:
+    node, outcome = side.nodes[name], side.outcome(name)
+    reason = reason_unanalysed(outcome)
+    if isinstance(outcome, str) or reason:
+        table, edges = side.table(name), []
+    else:
+        trusts_catalog = outcome.relation.is_open and node.catalog
+        table = side.stored_table(name) if trusts_catalog else side.derived_table(name, outcome)
+        edges = list(_edges(node, outcome, side))
+    keys: list[frozenset[str]] = []
+    with suppress(RecursionError):  # with no keys known, a join is taken to affect the rows
+        keys = table.keys()
+    side.forget(name)
+    return Traced(replace(table, keys=keys.copy), edges, reason)
 
 
 def _edges(node: Node, query: Query, side: Side) -> Iterator[Edge]:

@@ -15,3 +15,13 @@ def parents_first(parents: dict[str, list[str]]) -> list[str]:
             edges = zip(cycle, cycle[1:], strict=False)  # noqa: RUF007
             parent, child = max(edges, key=lambda edge: graph[edge[1]].index(edge[0]))
             graph[child].remove(parent)
+
+
+def generations(parents: dict[str, list[str]]) -> list[list[str]]:
+    """Each node comes in a later list than its parents, so those of one list are independent."""
+    depths: dict[str, int] = {}
+    found: dict[int, list[str]] = {}
+    for name in parents_first(parents):
+        depths[name] = 1 + max((depths.get(each, 0) for each in parents[name]), default=0)
+        found.setdefault(depths[name], []).append(name)
+    return list(found.values())

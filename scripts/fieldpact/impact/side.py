@@ -97,6 +97,10 @@ class Side:
                 self._outcomes[current] = self.analyse(current)
         return self._outcomes[name]
 
+    def forget(self, name: str) -> None:
+        """Frees a model's lineage, for a caller that keeps only its table."""
+        self._outcomes.pop(name, None)
+
     def _must_analyse(self, name: str) -> bool:
         borrowed = self.base is not None and name in self.base.nodes
         return name not in self.tables and not borrowed and self._needs_query(name)

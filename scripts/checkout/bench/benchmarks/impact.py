@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from checkout.bench.generated import HUB_COLUMN
-from checkout.bench.race import Race, Runner, fieldpact, floor
+from checkout.bench.race import VERDICTS, Race, Runner, fieldpact, floor
 from checkout.bench.setting import Setting
 
 
@@ -15,7 +15,8 @@ def races(setting: Setting) -> Iterator[Race]:
     if not setting.dlin:
         print("dlin is left out: `pip install dlin-cli`, or name it with --dlin.", file=sys.stderr)
     for path in setting.columns or [HUB_COLUMN]:
-        runners = [fieldpact("impact", path, "--artifacts", setting.manifest, "--format", "json")]
+        arguments = ("--artifacts", str(setting.manifest), "--format", "json")
+        runners = [fieldpact("impact", path, *arguments, exit_codes=VERDICTS)]
         if setting.dlin:
             model, _, column = path.rpartition(".")
             question = [setting.dlin, "column", "downstream", model, "--column", column]

@@ -17,7 +17,6 @@ def races(setting: Setting) -> Iterator[Race]:
             for label, manifest in sizes.items()
         ]
 
-    yield Race("lineage, generated", at_each_size("lineage"))
-    yield Race(
-        f"impact of {HUB_COLUMN}, generated", at_each_size("impact", HUB_COLUMN, "--artifacts")
-    )
+    yield Race("lineage, generated", at_each_size("lineage"), rounds=1)
+    impact = at_each_size("impact", HUB_COLUMN, "--artifacts")
+    yield Race(f"impact of {HUB_COLUMN}, generated", impact, rounds=1)

@@ -1,0 +1,17 @@
+import subprocess
+import sys
+
+import pytest
+
+from checkout import ROOT
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the benchmarks need wait4")
+def test_the_chosen_benchmarks_run_on_a_generated_project():
+    arguments = ["diff", "startup", "--models", "10", "--runs", "1"]
+    command = [sys.executable, "-m", "checkout.bench", *arguments]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    titles = [block.split()[0] for block in done.stdout.split("\n\n")[1:]]
+    assert titles == ["diff", "--help"]
+    assert done.stdout.count("× this") == 2
