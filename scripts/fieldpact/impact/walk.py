@@ -140,7 +140,7 @@ class Walk:
         self.base.tables[name] = self.head.tables[name] = self.base.derived_table(name, old)
 
         if isinstance(old, Query) and isinstance(new, Query):
-            faults = (each for each in new.faults if causes or not each.doubtful)
+            faults = (each for each in new.faults if _is_believed(each, causes, edited))
             if fault := next((each for each in faults if each not in old.faults), None):
                 self._break(name, fault, causes)
                 return
@@ -299,6 +299,15 @@ class Walk:
                 place(self.hits.setdefault(name, {}), difference.column, impact)
             if effect in ("none", "breaks") or self.base.tables[name] != self.head.tables[name]:
                 self.reshaped.setdefault(name, []).append(impact)
+
+
+def _is_believed(fault: Fault, causes: list[Impact], edited: bool) -> bool:
+    """One in doubt, only if a parent has just changed a struct or lost that column."""
+    if not fault.doubt:
+        return True
+    if fault.doubt == "field":
+        return not edited and any(each.effect == "values" for each in causes)
+    return not edited and any((c.column, c.effect) == (fault.name, "breaks") for c in causes)
 
 
 def _broken(name: str, fault: Fault) -> Change:

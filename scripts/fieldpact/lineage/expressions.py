@@ -9,7 +9,7 @@ from fieldpact.lineage import algebra, terms
 from fieldpact.lineage.algebra import NULL, connect, equal, less, negate, operation
 from fieldpact.lineage.parse import Unsupported
 from fieldpact.lineage.relation import Field, Relation
-from fieldpact.lineage.scope import Fault, Scope, from_outside
+from fieldpact.lineage.scope import Scope, from_outside
 from fieldpact.lineage.spellings import (
     RARE_AGGREGATES,
     decides_rows,
@@ -124,7 +124,7 @@ class Translator:
     def _member(self, owner: Term, key: str, spelling: str) -> Term:
         known = algebra.members_of(terms.unwrapped(owner))
         if known and key not in known:
-            self.scope.trace.faults.append(Fault(f"there is no field `{key}`", key, doubtful=True))
+            self.scope.doubt("field", key)
         return algebra.member(owner, key, spelling)
 
     def _unqualified(self, key: str, node: exp.Column) -> Field | None:
@@ -143,6 +143,8 @@ class Translator:
             if isinstance(position, (exp.Anonymous, exp.Func)) and _takes_a_unit(position, node):
                 return Field(key, operation(exp.Var, this=key.upper()))
         if scope.trace.rules.lateral_aliases and key in scope.pending:
+            if scope.trace.rules.is_duckdb:  # which refuses an alias that is defined later
+                scope.doubt("column", key)
             return self.field(key, scope.pending.pop(key))
         return scope.unlisted_column(key)
 

@@ -18,7 +18,7 @@ class Fault(NamedTuple):
     message: str
     name: str = ""  # the column at fault
     unresolved: bool = False  # so the lineage is incomplete
-    doubtful: bool = False  # a catalog that is out of date would explain it too
+    doubt: str = ""  # "column" or "field", if one that no schema lists would explain it too
 
 
 class Tables(Protocol):
@@ -97,6 +97,9 @@ class Scope:
     def fault(self, message: str, name: str = "", unresolved: bool = False) -> None:
         self.trace.faults.append(Fault(message, name, unresolved))
 
+    def doubt(self, what: str, name: str) -> None:
+        self.trace.faults.append(Fault(f"there is no {what} `{name}`", name, doubt=what))
+
     def source(self, alias: str) -> Source | None:
         return next((each for each in self.sources if each.alias == alias), None)
 
@@ -116,6 +119,9 @@ class Scope:
             candidates += (_from_outer(each, depth) for each in found)
             if certain:
                 break
+        else:
+            if candidates:
+                self.doubt("column", name)
         return _one_of(name, candidates) if candidates else None
 
     def _own_column(self, name: str, with_aliases: bool) -> tuple[list[Field], bool]:
@@ -139,6 +145,7 @@ class Scope:
         for depth, scope in enumerate(self._outwards()):
             if found := scope._guesses(name, unlisted=True):
                 self.trace.unlisted += (each.term for each in found)
+                self.doubt("column", name)
                 return _from_outer(_one_of(name, found), depth)
         return None
 

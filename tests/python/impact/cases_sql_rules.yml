@@ -1350,3 +1350,23 @@ cases:
       stg: select order_id, amount + 1 as amount from {{ source('raw','orders') }}
     must_flag: [stg.amount, m.max]
     must_not_flag: [stg.order_id]
+
+  - id: name-dropped-column-is-a-later-alias
+    about: A dropped column shares its name with an alias further down the select list.
+    models:
+      stg: select order_id, amount from {{ source('raw','orders') }}
+      m: select amount + 1 as more, order_id as amount from {{ ref('stg') }}
+    change:
+      stg: select order_id from {{ source('raw','orders') }}
+    must_flag: [stg.amount, m.*]
+    must_not_flag: [stg.order_id]
+
+  - id: name-dropped-column-beside-a-source
+    about: A dropped column is not taken for one that the catalog of a joined source lacks.
+    models:
+      stg: select customer_id, amount from {{ source('raw','orders') }}
+      m: select c.name, o.top from {{ source('raw','customers') }} c left join (select customer_id as id, max(amount) as top from {{ ref('stg') }} group by 1) o on o.id = c.customer_id
+    change:
+      stg: select customer_id from {{ source('raw','orders') }}
+    must_flag: [stg.amount, m.*]
+    must_not_flag: [stg.customer_id]
