@@ -8,6 +8,10 @@ import duckdb
 
 from projects import CALL
 
+# Random joins can multiply out to billions of rows.
+LIMITS = {"threads": 1, "memory_limit": "200MB", "temp_directory": ""}
+MAX_ROWS_READ = 20_000
+
 
 @dataclass
 class Built:
@@ -23,7 +27,7 @@ def fold(name):
 
 
 def connect():
-    db = duckdb.connect(config={"threads": 1})
+    db = duckdb.connect(config=LIMITS)
     db.execute("create schema raw")
     return db
 
@@ -58,7 +62,8 @@ def build_one(db, name, sql):
         return error
     result = db.execute(f"from main.{name}")
     types = {fold(column[0]): str(column[1]) for column in result.description}
-    return Built(types, [dict(zip(types, map(repr, r), strict=True)) for r in result.fetchall()])
+    rows = result.fetchmany(MAX_ROWS_READ)
+    return Built(types, [dict(zip(types, map(repr, row), strict=True)) for row in rows])
 
 
 def build(db, models):
