@@ -1,15 +1,22 @@
 """From artifact paths to results: the steps that commands share."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, timezone
 from pathlib import Path
 
 from fieldpact.artifacts.load import load_project, require_compiled
 from fieldpact.artifacts.project import Project
+from fieldpact.cli.change import ChangeArguments
+from fieldpact.cli.configs import Configs, config_of_project, configs_of_change
+from fieldpact.cli.sides import locate, located
 from fieldpact.cli.streams import progress_bar, tell
 from fieldpact.contracts.read import read_contracts
+from fieldpact.gate.approvals_file import read_approvals
 from fieldpact.gate.judge import judge
 from fieldpact.gate.model import Context, Report
+from fieldpact.gate.signatures import Approvals
+from fieldpact.gate.signoffs import sign
 from fieldpact.impact.graph_model import FieldGraph
 from fieldpact.impact.model import Proposal
 
@@ -20,7 +27,19 @@ def load_compiled(path: Path) -> Project:
     return project
 
 
-def judge_artifacts(base_path: Path, head_path: Path, today: date | None = None) -> Report:
+def judge_change(
+    change: ChangeArguments, collect: Callable[[Report], Approvals] | None = None
+) -> Report:
+    """`collect` is shown the unsigned report, and gives the signatures that a code host holds."""
+    approvals = read_approvals(change.approvals) if change.approvals else Approvals()
+    with located(change) as (base, head):
+        report = _judge(
+            base.artifacts, head.artifacts, configs_of_change(change.config, base, head)
+        )
+    return sign(report, approvals + collect(report) if collect else approvals)
+
+
+def _judge(base_path: Path, head_path: Path, configs: Configs) -> Report:
     base, head = load_compiled(base_path), load_compiled(head_path)
     if base.invocation_id and base.invocation_id == head.invocation_id:
         tell(f"warning: one dbt run wrote both {base_path} and {head_path}. Compile each branch.")
@@ -29,19 +48,23 @@ def judge_artifacts(base_path: Path, head_path: Path, today: date | None = None)
 
     with progress_bar("Comparing models") as progress:
         comparison = compare(base, head, base_contracts, head_contracts, progress)
-    today = today or datetime.now(timezone.utc).date()
-    return judge(Context(base, head, base_contracts, head_contracts, comparison, today))
+    contracts = (base_contracts, head_contracts)
+    return judge(Context(base, head, *contracts, comparison, today(), configs.deciding))
 
 
-def judge_proposals(path: Path, proposals: list[Proposal]) -> Report:
+def today() -> date:
+    return datetime.now(timezone.utc).date()
+
+
+def judge_proposals(path: Path, proposals: list[Proposal], config_path: Path | None) -> Report:
+    config = config_of_project(config_path, locate(path))
     project = load_compiled(path)
     contracts = read_contracts(project)
     from fieldpact.impact.what_if import what_if
 
     with progress_bar("Following the change") as progress:
         comparison = what_if(project, contracts, proposals, progress)
-    today = datetime.now(timezone.utc).date()
-    report = judge(Context(project, project, contracts, contracts, comparison, today))
+    report = judge(Context(project, project, contracts, contracts, comparison, today(), config))
     return replace(report, is_what_if=True)
 
 

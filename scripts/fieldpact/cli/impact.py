@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from fieldpact.cli.options import REPORT_FORMATS, artifacts_option, format_option
+from fieldpact.cli.options import REPORT_FORMATS, artifacts_option, config_option, format_option
 
 
 @click.command(short_help="Ask who a change would hit, before writing it.")
@@ -13,6 +13,7 @@ from fieldpact.cli.options import REPORT_FORMATS, artifacts_option, format_optio
 @click.option("--retype", metavar="TYPE", help="The column gets this type.")
 @click.option("--drop", is_flag=True, help="The column, or the model, is removed.")
 @click.option("--rename", metavar="NAME", help="The column gets this name.")
+@config_option
 @format_option(*REPORT_FORMATS)
 def impact(
     target: str,
@@ -20,6 +21,7 @@ def impact(
     retype: str | None,
     drop: bool,
     rename: str | None,
+    config: Path | None,
     output_format: str,
 ) -> None:
     """Show what a change to one column would reach, and what the gate would say.
@@ -38,4 +40,4 @@ def impact(
         proposal = Proposal(target, "retype", retype)
     elif rename is not None:
         proposal = Proposal(target, "rename", rename)
-    finish_with(judge_proposals(artifacts, [proposal]), output_format)
+    finish_with(judge_proposals(artifacts, [proposal], config), output_format)

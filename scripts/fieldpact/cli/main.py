@@ -6,9 +6,11 @@ from typing import Any
 
 import click
 
+from fieldpact.cli.comment import comment
 from fieldpact.cli.diff import diff
 from fieldpact.cli.impact import impact
 from fieldpact.cli.lineage import lineage
+from fieldpact.cli.notify import notify
 from fieldpact.cli.streams import tell
 from fieldpact.errors import UserError
 
@@ -57,7 +59,7 @@ def _crash_report(error: Exception) -> str:
 
 @click.group(
     cls=Commands,
-    commands=[diff, impact, lineage],
+    commands=[diff, impact, lineage, comment, notify],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 pass, 1 the gate is shut, 2 could not run.",
 )

@@ -17,6 +17,12 @@ artifacts_option = click.option(
     show_default=True,
     help="A folder that `dbt compile` wrote, or the manifest.json in it.",
 )
+config_option = click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The fieldpact.yml to obey. For a change, name the base's copy.",
+)
 
 
 def format_option(*formats: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -35,8 +35,11 @@ def read_block(
             complain(f"unknown key `{prefix}{key}` in meta. Did you mean `fieldpact`?")
     if "fieldpact" not in meta:
         return None
-    block = {} if meta["fieldpact"] is None else meta["fieldpact"]
-    valid = _clean(block, section, f"{prefix}fieldpact", complain)
+    return valid_part(meta["fieldpact"], section, f"{prefix}fieldpact", complain)
+
+
+def valid_part(block: Any, section: type[S], path: str, complain: Complain) -> S:
+    valid = _clean({} if block is None else block, section, path, complain)
     return section() if valid is INVALID else msgspec.convert(valid, section)
 
 
@@ -69,9 +72,11 @@ def _clean(value: Any, wanted: Any, path: str, complain: Complain) -> Any:
     except msgspec.ValidationError as error:
         if lost_parts:  # what it now lacks has been reported already
             return INVALID
-        choices = [c for shape in get_args(wanted) for c in get_args(shape) if isinstance(c, str)]
+        shapes = (wanted, *get_args(wanted))
+        choices = [c for shape in shapes for c in get_args(shape) if isinstance(c, str)]
         reason = f"Choose from {', '.join(choices)}" if choices else _in_yaml_terms(error)
-        complain(f"`{path}` cannot be {msgspec.json.encode(value).decode()[:80]}. {reason}.")
+        subject = f"`{path}`" if path else "the whole file"
+        complain(f"{subject} cannot be {msgspec.json.encode(value).decode()[:80]}. {reason}.")
         return INVALID
     return value
 
@@ -90,14 +95,15 @@ def _clean_parts(value: Any, wanted: Any, path: str, complain: Complain) -> Any:
     shapes = dict.fromkeys(value, get_args(wanted)[1]) if get_args(wanted) else field_types(wanted)
     kept = {}
     for key, item in value.items():
+        place = f"{path}.{key}".removeprefix(".")
         if key not in shapes:
-            advice = did_you_mean(key, shapes) or f"The keys here are {', '.join(shapes)}."
-            complain(f"unknown key `{path}.{key}`. {advice}")
+            advice = did_you_mean(str(key), shapes) or f"The keys here are {', '.join(shapes)}."
+            complain(f"unknown key `{place}`. {advice}")
             continue
         if key == "version" and not get_args(wanted):
-            item = _version(item, f"{path}.{key}", complain)
+            item = _version(item, place, complain)
         if item is not INVALID:
-            item = _clean(item, shapes[key], f"{path}.{key}", complain)
+            item = _clean(item, shapes[key], place, complain)
         if item is not INVALID:
             kept[key] = item
     return kept

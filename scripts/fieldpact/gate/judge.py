@@ -1,25 +1,29 @@
-"""Runs every rule on a comparison and gives the verdict."""
+"""Runs every rule on a comparison, under the base's policy."""
 
 import json
 from hashlib import sha256
 
-from fieldpact.gate.model import Context, Level, Report, Verdict
+from fieldpact.gate.model import Context, Report
+from fieldpact.gate.policy import under_policy
 from fieldpact.gate.rules import RULES
 from fieldpact.gate.score import scores
+from fieldpact.gate.signatures import Approvals
+from fieldpact.gate.signoffs import sign
 from fieldpact.impact.model import Change
 
 FINGERPRINT_DIGITS = 12
 
 
 def judge(context: Context) -> Report:
-    findings = [finding for rule in RULES for finding in rule.check(context)]
-    findings.sort(key=lambda finding: list(Level).index(finding.level))
-    levels = {finding.level for finding in findings}
-    verdict: Verdict = (
-        "block" if Level.BLOCK in levels else "review" if Level.REVIEW in levels else "pass"
-    )
+    """The report before anyone has signed."""
+    found = (finding for rule in RULES for finding in rule.check(context))
+    findings = list(under_policy(found, context.config.policy, context.today))
     comparison = context.comparison
-    return Report(verdict, fingerprint(comparison.changes), findings, comparison, scores(context))
+    identity = fingerprint(comparison.changes)
+    report = Report(
+        "review", identity, findings, comparison, scores(context), config=context.config
+    )
+    return sign(report, Approvals())
 
 
 def fingerprint(changes: list[Change]) -> str:

@@ -1,12 +1,13 @@
 """What the rules are given, and what they find."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from fieldpact.artifacts.project import Project
+from fieldpact.contracts.config import Config
 from fieldpact.contracts.model import Contracts
 from fieldpact.impact.model import Change, Comparison, ConsumerHit, Impact
 
@@ -23,6 +24,31 @@ class Level(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Seat:
+    """One signature that is needed. Any one of `names` can give it; with none, any insider."""
+
+    role: str  # such as "owner of `orders`"
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SignOff:
+    """The seats that the same people hold."""
+
+    names: tuple[str, ...]
+    roles: tuple[str, ...]
+    signed_by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """A signature that does not count."""
+
+    by: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     """`message` and `action` are sentences with names in backticks."""
 
@@ -31,6 +57,9 @@ class Finding:
     message: str
     action: str
     changes: tuple[Change, ...] = ()
+    seats: tuple[Seat, ...] = ()  # who must sign where the level is, or policy makes it, `review`
+    subjects: tuple[tuple[str, str | None], ...] = ()  # models and columns, besides the changes'
+    is_signed: bool = False
 
 
 @dataclass
@@ -41,6 +70,7 @@ class Context:
     head_contracts: Contracts
     comparison: Comparison
     today: date
+    config: Config = field(default_factory=Config)  # the base's
 
     @cached_property
     def impacts(self) -> dict[Change, list[Impact]]:
@@ -83,3 +113,6 @@ class Report:
     comparison: Comparison
     scores: dict[Change, Score]
     is_what_if: bool = False
+    config: Config = field(default_factory=Config)
+    signoffs: list[SignOff] = field(default_factory=list)
+    refusals: list[Refusal] = field(default_factory=list)

@@ -32,6 +32,8 @@ def what_happens(change: Change) -> str:
         "broken": "would no longer run",
         "unanalysed": "is edited, but could not be analysed",
         "reworded": "is reworded",
+        "contract-weakened": "weakens its contract",
         "contract-changed": "changes its contract",
+        "policy-changed": "is edited",
     }[change.kind]
     return f"`{label(change.model, change.column)}` {predicate}"

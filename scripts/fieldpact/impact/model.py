@@ -18,7 +18,9 @@ ChangeKind = Literal[
     "broken",  # the model's own SQL would no longer run; `after` says why
     "unanalysed",  # edited, but its SQL could not be followed; `after` says why
     "reworded",  # a contracted column's description or examples
+    "contract-weakened",  # it promises or checks less than it did
     "contract-changed",  # any other edit to a contract
+    "policy-changed",  # an edit to fieldpact.yml
 ]
 EFFECTS: tuple[Effect, ...] = ("none", "values", "rows", "breaks")
 CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
@@ -26,6 +28,20 @@ CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
 
 def label(model: str, column: str | None) -> str:
     return f"{model}.{column}" if column else model
+
+
+Cell = bool | int | float | str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """An input row on which the old and the new expression were both evaluated, and differ."""
+
+    row: dict[str, Cell]
+    before: Cell
+    after: Cell
+    # For a boolean: what all the rows tried show.
+    direction: Literal["widened", "narrowed", "redefined"] | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -42,6 +58,19 @@ class Change:
     # Identifies the edit's meaning, whatever its layout or the commit it sits on.
     essence: str = ""
     id: str = ""
+    witness: Witness | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Contradiction:
+    """An example that the old SQL honoured on some row, and the new SQL does not."""
+
+    change: Change
+    model: str  # of the contracted column, which may lie below the change
+    column: str
+    case: str
+    is_counter_example: bool
+    witness: Witness
 
 
 @dataclass(slots=True)
@@ -123,3 +152,4 @@ class Comparison:
     places: list[Place] = field(default_factory=list)
     rebuild: list[str] = field(default_factory=list)  # dbt selectors
     cleared: int = 0  # models below a change that it does not reach
+    contradictions: list[Contradiction] = field(default_factory=list)

@@ -1,0 +1,28 @@
+"""Where the two sides of a change are."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from fieldpact.cli.change import ChangeArguments
+
+
+class Location(NamedTuple):
+    artifacts: Path
+    project: Path | None  # the folder in which this side's fieldpact.yml would be
+
+
+@contextmanager
+def located(change: ChangeArguments) -> Iterator[tuple[Location, Location]]:
+    """The base and the head. Their folders may be gone once the block ends."""
+    assert change.base and change.head
+    yield locate(change.base), locate(change.head)
+
+
+def locate(artifacts: Path) -> Location:
+    folder = (artifacts if artifacts.is_dir() else artifacts.parent).resolve()
+    if (folder / "fieldpact.yml").is_file():
+        return Location(artifacts, folder)
+    near = (folder, *folder.parents[:2])
+    return Location(artifacts, next((f for f in near if (f / "dbt_project.yml").is_file()), None))

@@ -1,0 +1,1 @@
+"""Code hosts and chat: the only folder that uses the network."""

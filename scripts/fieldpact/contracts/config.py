@@ -1,0 +1,46 @@
+"""fieldpact.yml: the teams, policy and channels of a project. Every key is optional."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from fieldpact.contracts.chat import Channel
+from fieldpact.contracts.schema import Names, Section, Text
+from fieldpact.contracts.yaml_files import read_section
+
+FILE_NAME = "fieldpact.yml"
+RuleLevel = Literal["block", "review", "warn", "info", "off"]
+
+
+class Waiver(Section):
+    rule: Text
+    reason: Text
+    expires: date  # the last day on which it holds
+    model: Text | None = None
+    column: Text | None = None
+
+    def __post_init__(self) -> None:
+        if self.column and not self.model:
+            raise ValueError("A waiver with a `column` needs a `model`")
+
+
+class Policy(Section):
+    mode: Literal["enforce", "warn"] = "enforce"
+    warn_until: date | None = None
+    score_threshold: Annotated[int, Meta(ge=1, le=21)] = 14
+    authors_may_sign: bool = False
+    owners: Names | None = None
+    rules: dict[str, RuleLevel | Literal[False]] = {}  # YAML reads a bare `off` as false
+    waivers: list[Waiver] = []
+
+
+class Config(Section):
+    teams: dict[str, list[str]] = {}
+    policy: Policy = field(default_factory=Policy)
+    chat: list[Channel] = []
+
+
+def read_config(path: Path) -> Config:
+    return read_section(path, Config)

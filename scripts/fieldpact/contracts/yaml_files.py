@@ -1,0 +1,91 @@
+"""A YAML or JSON file that a user wrote, checked against a schema."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from fieldpact.contracts.sections import S, valid_part
+from fieldpact.errors import UserError
+
+MAX_BYTES = 1 << 20
+MAX_VALUES = 200_000  # with aliases written out
+
+
+class _Loader(yaml.SafeLoader):
+    """PyYAML keeps the last of two equal keys, and says nothing."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                if key.value in seen:
+                    problem = f"the key `{key.value}` is written twice"
+                    raise yaml.MarkedYAMLError(None, None, problem, key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _as_text(loader: _Loader, node: yaml.Node) -> str:
+    return str(node.value)
+
+
+# Dates stay text until the schema asks for one, so that 2027-02-30 is an error with a place.
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_text)
+
+
+class _TextLoader(_Loader):
+    pass
+
+
+for _kind in ("int", "float", "bool"):
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _as_text)
+
+
+def read_yaml(path: Path, scalars_as_text: bool = False) -> Any:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(
+            f"{path} cannot be read.", why=f"{error.strerror}.", remedy="check the path."
+        ) from None
+    if len(content) > MAX_BYTES:
+        raise UserError(f"{path} is over 1 MiB.", remedy="check that it is the right file.")
+    try:
+        document = yaml.load(content, _TextLoader if scalars_as_text else _Loader)
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise UserError(
+            f"{path}{f', line {mark.line + 1},' if mark else ''} is not valid YAML.",
+            why=f"{getattr(error, 'problem', None) or str(error).splitlines()[0]}.",
+            remedy="save it as UTF-8, indent with spaces, and quote names that start with @.",
+        ) from None
+    _refuse_endless(document, path)
+    return document
+
+
+def _refuse_endless(document: Any, path: Path) -> None:
+    values = [document]
+    for value in values:
+        if isinstance(value, dict | list):
+            values += value.values() if isinstance(value, dict) else value
+        if len(values) > MAX_VALUES:
+            raise UserError(
+                f"{path} holds over {MAX_VALUES:,} values.", remedy="use fewer nested aliases."
+            )
+
+
+def read_section(path: Path, section: type[S]) -> S:
+    return as_section(read_yaml(path), section, path)
+
+
+def as_section(document: Any, section: type[S], path: Path) -> S:
+    problems: list[str] = []
+    valid = valid_part(document, section, "", problems.append)
+    if problems:
+        raise UserError(
+            f"{path}: " + "\n       ".join(problems[:20]), remedy="correct the file, and try again."
+        )
+    return valid

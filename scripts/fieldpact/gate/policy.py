@@ -1,0 +1,79 @@
+"""Applies the base's policy to the findings: levels, waivers and the warn-only mode."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from fieldpact.contracts.config import Policy, Waiver
+from fieldpact.contracts.schema import as_list
+from fieldpact.errors import UserError, did_you_mean
+from fieldpact.gate.model import Finding, Level, Seat
+from fieldpact.gate.rules import RULES
+
+_SHUTTING = (Level.BLOCK, Level.REVIEW)
+
+
+def check_rule_names(policy: Policy, path: Path) -> None:
+    known = [rule.ID for rule in RULES]
+    for name in (*policy.rules, *(waiver.rule for waiver in policy.waivers)):
+        if name not in known:
+            raise UserError(
+                f"{path}: the policy names `{name}`, which is no rule.",
+                remedy=did_you_mean(name, known) or f"choose from {', '.join(known)}.",
+            )
+
+
+def under_policy(findings: Iterable[Finding], policy: Policy, today: date) -> Iterator[Finding]:
+    for finding in findings:
+        written = policy.rules.get(finding.rule, finding.level.value)
+        if written in ("off", False):
+            continue
+        finding = replace(finding, level=Level(written), seats=_seats(finding, policy))
+        if finding.level is not Level.INFO:
+            finding = _waived(finding, policy, today)
+        if finding.level in _SHUTTING and (spell := _warn_only(policy, today)):
+            outcome = "block" if finding.level is Level.BLOCK else "wait for signatures"
+            finding = _noted(finding, Level.WARN, f"It would {outcome}, but the gate {spell}.")
+        yield finding
+
+
+def _seats(finding: Finding, policy: Policy) -> tuple[Seat, ...]:
+    """A seat for which the base names nobody goes to the policy's owners."""
+    owners = tuple(as_list(policy.owners))
+    seats = finding.seats or (Seat("reviewer", ()),)
+    return tuple(Seat(seat.role, tuple(sorted(seat.names or owners))) for seat in seats)
+
+
+def _waived(finding: Finding, policy: Policy, today: date) -> Finding:
+    waivers = [waiver for waiver in policy.waivers if waiver.rule == finding.rule]
+    if waiver := _covering([each for each in waivers if today <= each.expires], finding):
+        return _noted(finding, Level.INFO, f"Waived until {waiver.expires}: {waiver.reason}")
+    if waiver := _covering(waivers, finding):
+        return _noted(finding, finding.level, f"Its waiver ended on {waiver.expires}.")
+    return finding
+
+
+def _covering(waivers: list[Waiver], finding: Finding) -> Waiver | None:
+    """Waivers must name every place where the change was made, or every one that it is about."""
+    made = [(change.model, change.column) for change in finding.changes]
+    for places in (made, finding.subjects):
+        found = [next((w for w in waivers if _names(w, *place)), None) for place in places]
+        if found and all(found):
+            return found[0]
+    return next((waiver for waiver in waivers if waiver.model is None), None)
+
+
+def _names(waiver: Waiver, model: str, column: str | None) -> bool:
+    is_column = waiver.column is None or waiver.column.lower() == (column or "").lower()
+    return is_column and waiver.model in (None, model)
+
+
+def _warn_only(policy: Policy, today: date) -> str | None:
+    if policy.warn_until is not None:
+        return f"only warns until {policy.warn_until}" if today <= policy.warn_until else None
+    return "is set to only warn" if policy.mode == "warn" else None
+
+
+def _noted(finding: Finding, level: Level, note: str) -> Finding:
+    return replace(finding, level=level, message=f"{finding.message} {note}")
