@@ -16,8 +16,15 @@ class Location(NamedTuple):
 @contextmanager
 def located(change: ChangeArguments) -> Iterator[tuple[Location, Location]]:
     """The base and the head. Their folders may be gone once the block ends."""
-    assert change.base and change.head
-    yield locate(change.base), locate(change.head)
+    if change.git is None:
+        assert change.base and change.head
+        yield locate(change.base), locate(change.head)
+        return
+    from fieldpact.cli.git_sides import compiled_sides
+
+    with compiled_sides(change, change.git) as sides:
+        head = locate(change.head) if change.head else Location(sides.head, sides.head_project)
+        yield Location(sides.base, sides.base_project), head
 
 
 def locate(artifacts: Path) -> Location:
