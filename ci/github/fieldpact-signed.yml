@@ -1,0 +1,41 @@
+# Runs the gate again when a signature comes or goes. It checks out no code.
+name: fieldpact signed
+on:
+  pull_request_review:
+    types: [submitted, edited, dismissed]
+  issue_comment:
+    types: [created, edited, deleted]
+
+permissions:
+  actions: write
+  pull-requests: read
+
+jobs:
+  rerun:
+    # A review of a fork's pull request gets a read-only token, so there it takes a comment.
+    if: >-
+      github.event.pull_request.head.repo.full_name == github.repository ||
+      (github.event.issue.pull_request && github.event.comment.user.type != 'Bot' &&
+      (contains(github.event.comment.body, '/fieldpact approve') ||
+      contains(github.event.changes.body.from, '/fieldpact approve')))
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    concurrency: fieldpact-signed-${{ github.event.pull_request.number || github.event.issue.number }}
+    steps:
+      - env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          PR: ${{ github.event.pull_request.number || github.event.issue.number }}
+          WORKFLOW: fieldpact.yml # the file that runs on pull_request
+        run: |
+          sha=$(gh api "repos/$GH_REPO/pulls/$PR" --jq .head.sha)
+          run=$(gh api "repos/$GH_REPO/actions/workflows/$WORKFLOW/runs?event=pull_request&head_sha=$sha" \
+            --jq '.workflow_runs[0].id // empty')
+          if [[ -z $run ]]; then
+            echo "$WORKFLOW has not run on $sha. Push a commit to start it." >&2
+            exit 1
+          fi
+          until [[ $(gh api "repos/$GH_REPO/actions/runs/$run" --jq .status) == completed ]]; do
+            sleep 15
+          done
+          gh run rerun "$run"
