@@ -1,11 +1,88 @@
 """`fieldpact notify`"""
 
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
 from fieldpact.cli.change import ChangeArguments, change_arguments
+from fieldpact.cli.options import format_option
+from fieldpact.cli.streams import emit, tell
+from fieldpact.errors import UserError
+
+if TYPE_CHECKING:
+    from fieldpact.report.notice import Delivery
+
+MAX_LINK_BYTES = 500
+_LINK = re.compile(r'https?://[^\s<>|"]+')
+
+
+def _checked_link(context: click.Context, option: click.Parameter, link: str | None) -> str | None:
+    if not link:  # as a CI variable is outside a pull request
+        return None
+    if _LINK.fullmatch(link) and link.isprintable() and len(link.encode()) <= MAX_LINK_BYTES:
+        return link
+    raise click.BadParameter(
+        f'give an https:// address of up to {MAX_LINK_BYTES} bytes, with no space, <, >, | or ".'
+    )
 
 
 @click.command(short_help="Tell the owners who are hit, in chat.")
 @change_arguments
-def notify(change: ChangeArguments) -> None:
-    raise NotImplementedError
+@click.option("--link", metavar="URL", callback=_checked_link, help="The pull request's address.")
+@click.option(
+    "--state",
+    type=click.Path(path_type=Path),
+    default=".fieldpact/notified.json",
+    show_default=True,
+    metavar="FILE",
+    help="The record of who was told. Keep it between runs.",
+)
+@click.option("--dry-run", is_flag=True, help="Show the messages; send and record nothing.")
+@format_option("text", "json")
+def notify(
+    change: ChangeArguments, link: str | None, state: Path, dry_run: bool, output_format: str
+) -> None:
+    """Tell each owner whom a change hits, once, in the channels under `chat` in fieldpact.yml.
+
+    BASE and HEAD are as for `diff`. Exits 0 whatever the verdict, and 2 if a delivery failed.
+    """
+    from fieldpact.cli.analysis import judge_change
+    from fieldpact.connectors.chat.delivery import deliver
+    from fieldpact.report.deliveries import as_json, as_text
+    from fieldpact.report.notices import notices
+
+    report = judge_change(change)
+    config = report.config
+    deliveries = deliver(
+        notices(report, link), config.chat, state, teams=config.teams, dry_run=dry_run
+    )
+    if output_format == "json":
+        emit(as_json(deliveries, verdict=report.verdict, fingerprint=report.fingerprint))
+    else:
+        emit(as_text(deliveries))
+    if deliveries and not config.chat and not dry_run:
+        raise UserError(
+            "nobody was told, because the base's fieldpact.yml has no `chat` channel.",
+            remedy="add one on the base branch, or name the file that has it with --config.",
+        )
+    _report_shortfall(deliveries)
+
+
+def _report_shortfall(deliveries: "list[Delivery]") -> None:
+    from fieldpact.gate.phrases import listed
+    from fieldpact.report.escape import one_line
+
+    if unserved := [each.notice.owner for each in deliveries if each.status == "no-channel"]:
+        tell(
+            f"warning: no channel serves {one_line(listed(unserved))}. Add each to a channel's "
+            "`owners` in fieldpact.yml, or add a channel with no `owners` as the catch-all."
+        )
+    if failed := [each for each in deliveries if each.status == "failed"]:
+        reasons = dict.fromkeys(f"{each.channel}: {each.error}" for each in failed)
+        raise UserError(
+            f"{len(failed)} of {len(deliveries) - len(unserved)} deliveries failed.",
+            why="\n       ".join(reasons),
+            remedy="run this again with the same --state: only what is missing is sent.",
+        )

@@ -1,0 +1,1 @@
+"""Notices to Slack, DingTalk, Feishu, WeCom or a plain webhook."""

@@ -1,0 +1,65 @@
+"""One notice to one channel, within the service's rate limit."""
+
+import os
+import re
+from contextlib import closing
+from time import sleep, time
+from urllib.parse import unquote
+
+from fieldpact.connectors.chat.routing import members_of
+from fieldpact.connectors.chat.services import SERVICES, Post
+from fieldpact.connectors.http import Http
+from fieldpact.contracts.chat import Channel
+from fieldpact.errors import UserError
+from fieldpact.report.notice import Notice
+
+MAX_ATTEMPTS = 3  # where the service says under HTTP 200 that it is throttling
+RATE_MARGIN = 1.05  # the service counts by its own clock
+_TOKEN = re.compile(r"[^/?&=:@#]{8,}")
+
+
+def send(notice: Notice, channel: Channel, recent: list[float]) -> None:
+    """`recent` holds the times of the channel's last requests, and gains this one's."""
+    service = SERVICES[channel.service]
+    url = _variable(channel.url_env)
+    secret = _variable(channel.secret_env) if channel.secret_env else ""
+    body = service.compose(notice, members_of(notice.owner, channel) if notice.needs_action else [])
+    for attempt in range(1, MAX_ATTEMPTS + 1):
+        _pace(recent, service.rates)
+        post = Post(url, body)
+        if secret and service.sign:
+            service.sign(post, secret, time())
+        tokens = _TOKEN.findall(post.url)
+        secrets = [url, secret, post.body.get("sign", ""), *tokens, *map(unquote, tokens)]
+        with closing(Http(channel.service, post.headers, secrets)) as http:
+            try:
+                response = http.send("POST", post.url, post.body)
+            finally:
+                recent.append(time())
+        code = service.refusal(response.text) if response.is_success else "refused"
+        if code is None:
+            return
+        if code not in service.pauses or attempt == MAX_ATTEMPTS:
+            raise UserError(
+                f"{channel.service} did not take the message.",
+                why=f"HTTP {response.status_code}, {http.excerpt(response.text) or 'no body'}.",
+                remedy=service.advice.get(code, f"check the webhook in {channel.url_env}."),
+            )
+        sleep(service.pauses[code])
+
+
+def _variable(name: str) -> str:
+    if value := os.environ.get(name, "").strip():
+        return value
+    raise UserError(
+        f"the environment variable {name} is not set.",
+        remedy="pass it to this job from your secrets. A fork's pull request gets none.",
+    )
+
+
+def _pace(recent: list[float], rates: tuple[tuple[int, float], ...]) -> None:
+    for allowed, seconds in rates:
+        if len(recent) >= allowed:
+            # Another machine's clock may have written a time that is still to come.
+            elapsed = max(time() - recent[-allowed], 0)
+            sleep(max(seconds * RATE_MARGIN - elapsed, 0))

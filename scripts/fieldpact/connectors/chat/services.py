@@ -1,0 +1,175 @@
+"""What each chat service takes, and how it says no."""
+
+import hmac
+import json
+from base64 import b64encode
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+from urllib.parse import urlencode
+
+from fieldpact.connectors.chat.fitting import fitted, without_tags
+from fieldpact.report.notice import Notice
+
+Body = dict[str, Any]
+WEBHOOK_VERSION = 1
+SLACK_SECTION_BYTES = 3_000  # its limit is in characters, which are never more
+DINGTALK_BYTES = 20_000
+FEISHU_BYTES = 20_000 - 100  # room for the signature
+WECOM_BYTES = 2_048
+
+
+@dataclass(slots=True)
+class Post:
+    url: str
+    body: Body
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    compose: Callable[[Notice, list[str]], Body]  # with the members to mention
+    refusal: Callable[[str], str | None]  # of a reply under HTTP 2xx: its error code, or None
+    sign: Callable[[Post, str, float], None] | None = None  # with the secret and the time
+    rates: tuple[tuple[int, float], ...] = ()  # so many messages in so many seconds
+    pauses: dict[str, float] = field(default_factory=dict)  # by code: seconds to a new try
+    advice: dict[str, str] = field(default_factory=dict)  # by code
+
+
+def _slack(notice: Notice, members: list[str]) -> Body:
+    def text(lines: list[str]) -> str:
+        return escape("\n".join(lines), quote=False)
+
+    lines = fitted(notice, lambda lines: len(text(lines).encode()) <= SLACK_SECTION_BYTES)
+    texts: list[Body] = [{"type": "plain_text", "text": text(lines), "emoji": False}]
+    live = [f"<!subteam^{each}>" if each.startswith("S") else f"<@{each}>" for each in members]
+    live += [f"<{text([notice.link])}>"] if notice.link else []
+    if live:
+        texts.append({"type": "mrkdwn", "text": " ".join(live), "verbatim": True})
+    return {
+        "text": text(lines[:2]),  # for the push notification
+        "mrkdwn": False,
+        "blocks": [{"type": "section", "text": each} for each in texts],
+    }
+
+
+def _dingtalk(notice: Notice, members: list[str]) -> Body:
+    def body(lines: list[str]) -> Body:
+        content = _text(lines, notice.link, " ".join(f"@{each}" for each in members))
+        at = {"atUserIds": members, "isAtAll": False}
+        return {"msgtype": "text", "text": {"content": content}, "at": at}
+
+    return body(fitted(notice, lambda lines: _sent_bytes(body(lines)) <= DINGTALK_BYTES))
+
+
+def _feishu(notice: Notice, members: list[str]) -> Body:
+    def body(lines: list[str]) -> Body:
+        title, *rest = map(without_tags, lines)
+        rows = [[{"tag": "text", "text": line}] for line in rest]
+        rows += [[{"tag": "a", "text": notice.link, "href": notice.link}]] if notice.link else []
+        rows += [[{"tag": "at", "user_id": each} for each in members]] if members else []
+        post = {"zh_cn": {"title": title, "content": rows}}
+        return {"msg_type": "post", "content": {"post": post}}
+
+    return body(fitted(notice, lambda lines: _sent_bytes(body(lines)) <= FEISHU_BYTES))
+
+
+def _wecom(notice: Notice, members: list[str]) -> Body:
+    lines = fitted(notice, lambda lines: len(_text(lines, notice.link).encode()) <= WECOM_BYTES)
+    text = {"content": _text(lines, notice.link), "mentioned_list": members}
+    return {"msgtype": "text", "text": text}
+
+
+def _webhook(notice: Notice, members: list[str]) -> Body:
+    return {
+        "schema_version": WEBHOOK_VERSION,
+        "key": notice.key,
+        "owner": notice.owner,
+        "title": notice.title,
+        "lines": notice.lines,
+        "next_step": notice.next_step,
+        "link": notice.link,
+        "mentions": members,
+        "data": notice.data,
+    }
+
+
+def _text(lines: list[str], *endings: str | None) -> str:
+    return without_tags("\n".join([*lines, *filter(None, endings)]))
+
+
+def _sent_bytes(body: Body) -> int:
+    """At most: some releases of httpx write every character beyond ASCII as an escape."""
+    return len(json.dumps(body))
+
+
+def _sign_dingtalk(post: Post, secret: str, now: float) -> None:
+    timestamp = int(now * 1000)
+    query = urlencode({"timestamp": timestamp, "sign": _mac(secret, f"{timestamp}\n{secret}")})
+    post.url += f"{'&' if '?' in post.url else '?'}{query}"
+
+
+def _sign_feishu(post: Post, secret: str, now: float) -> None:
+    post.body = {"timestamp": str(int(now)), "sign": _mac(f"{int(now)}\n{secret}", ""), **post.body}
+
+
+def _sign_webhook(post: Post, secret: str, now: float) -> None:
+    post.headers["Authorization"] = f"Bearer {secret}"
+
+
+def _mac(key: str, message: str) -> str:
+    return b64encode(hmac.digest(key.encode(), message.encode(), "sha256")).decode()
+
+
+def _object(reply: str) -> Body:
+    try:
+        parsed = json.loads(reply)
+    except (ValueError, RecursionError):
+        return {}
+    return parsed if isinstance(parsed, dict) else {}
+
+
+def _code_in(*keys: str) -> Callable[[str], str | None]:
+    """Only a 0 is success: a proxy's login page comes under HTTP 200 too."""
+
+    def refusal(reply: str) -> str | None:
+        parsed = _object(reply)
+        code = next((str(parsed[key]) for key in keys if key in parsed), "none")
+        return None if code == "0" else code
+
+    return refusal
+
+
+def _webhook_refusal(reply: str) -> str | None:
+    parsed = _object(reply)
+    is_refused = parsed.get("ok") is False or parsed.get("success") is False
+    return "refused" if is_refused or str(parsed.get("errcode") or 0) != "0" else None
+
+
+_CHECK_SECURITY = "check `secret_env`, the clock, and the robot's keyword and IP settings."
+_MUTED = "run this again in 10 minutes, when the robot may speak again."
+_FEISHU = Service(
+    _feishu,
+    _code_in("code", "StatusCode"),
+    _sign_feishu,
+    rates=((5, 1), (100, 60)),
+    pauses={"11232": 10},
+    advice={"19021": _CHECK_SECURITY, "19024": "add `fieldpact` to the bot's keywords."},
+)
+SERVICES = {
+    "slack": Service(
+        _slack, lambda reply: None if reply.strip() == "ok" else "refused", rates=((1, 1),)
+    ),
+    "dingtalk": Service(
+        _dingtalk,
+        _code_in("errcode"),
+        _sign_dingtalk,
+        rates=((20, 60),),
+        advice={"310000": _CHECK_SECURITY, "130101": _MUTED},
+    ),
+    "feishu": _FEISHU,
+    "lark": _FEISHU,
+    "wecom": Service(_wecom, _code_in("errcode"), rates=((20, 60),), pauses={"45009": 60}),
+    "webhook": Service(_webhook, _webhook_refusal, _sign_webhook),
+}

@@ -1,0 +1,101 @@
+"""The record of who was told what. It holds variables' names, never their values."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from fieldpact.errors import UserError
+from fieldpact.gate.signatures import account
+from fieldpact.report.notice import Notice
+
+VERSION = 1
+LOCK_SECONDS = 900
+KEPT_REQUESTS = 100  # the most that any rate limit counts
+
+
+class _Versioned(msgspec.Struct):
+    schema_version: int
+
+
+class State(_Versioned):
+    sent: dict[str, dict[str, list[str]]]  # by key, then channel: the owners
+    requests: dict[str, list[float]] = {}  # by channel, so that all runs share its rate limit
+
+    def has(self, notice: Notice, channel: str) -> bool:
+        return account(notice.owner) in self.sent.get(notice.key, {}).get(channel, ())
+
+    def add(self, notice: Notice, channel: str) -> None:
+        self.sent.setdefault(notice.key, {}).setdefault(channel, []).append(account(notice.owner))
+
+
+def read_state(path: Path) -> State:
+    with _explained(path):
+        content = path.read_bytes() if path.exists() else b""
+    if not content.strip():
+        return State(VERSION, {})
+    try:
+        text = content.decode("utf-8-sig")
+        version = msgspec.json.decode(text, type=_Versioned).schema_version
+        if version > VERSION:
+            raise UserError(
+                f"{path} has version {version}, and this fieldpact reads up to {VERSION}.",
+                remedy="upgrade fieldpact.",
+            )
+        return msgspec.json.decode(text, type=State)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise UserError(
+            f"{path} is not a record of sent messages.",
+            why=f"{error}.",
+            remedy="check --state. If the file is damaged, delete it: owners are then told again.",
+        ) from None
+
+
+@contextmanager
+def locked_state(path: Path) -> Iterator[State]:
+    """No other run reads the state until this one has saved it."""
+    with _explained(path):
+        path = path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{path}.lock", timeout=LOCK_SECONDS)
+        lock.acquire()
+    try:
+        state = read_state(path)
+        if not path.exists():
+            _save(state, path)  # to fail before a message goes out that cannot be recorded
+        yield state
+        _save(state, path)
+    finally:
+        lock.release()
+
+
+def _save(state: State, path: Path) -> None:
+    for times in state.requests.values():
+        del times[:-KEPT_REQUESTS]
+    draft = path.with_name(f"{path.name}.tmp")
+    with _explained(path):
+        with draft.open("wb") as file:
+            file.write(msgspec.json.encode(state) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Timeout:
+        raise UserError(
+            f"another run has held {path} for {LOCK_SECONDS // 60} minutes.",
+            remedy="let it finish, and run this again.",
+        ) from None
+    except OSError as error:
+        raise UserError(
+            f"{path} cannot hold the record of sent messages.",
+            why=f"{error.strerror}.",
+            remedy="name a file that can be written with --state.",
+        ) from None

@@ -1,0 +1,39 @@
+"""What became of each chat message, as text or JSON."""
+
+from collections import Counter
+
+from fieldpact.report.escape import one_line
+from fieldpact.report.json_output import _document
+from fieldpact.report.notice import Delivery
+
+
+def as_text(deliveries: list[Delivery]) -> str:
+    lines = []
+    for each in deliveries:
+        notice = each.notice
+        where = f" in {each.channel}" if each.channel else ""
+        lines.append(f"{each.status:<13} {one_line(notice.owner)}{where}")
+        if each.status == "would-send":
+            message = (notice.title, *notice.lines, f"Next: {notice.next_step}", notice.link)
+            lines += [f"    {one_line(line)}" for line in message if line]
+    totals = Counter(each.status.replace("-", " ") for each in deliveries)
+    summary = ", ".join(f"{status}: {number}" for status, number in totals.items())
+    return "\n".join([*lines, f"{summary.capitalize() or 'Nobody is to be told'}.\n"])
+
+
+def as_json(deliveries: list[Delivery], **about: str) -> str:
+    return _document(
+        **about,
+        deliveries=[
+            {
+                "owner": each.notice.owner,
+                "channel": each.channel,
+                "status": each.status,
+                "error": each.error,
+                "title": each.notice.title,
+                "lines": each.notice.lines,
+                "next_step": each.notice.next_step,
+            }
+            for each in deliveries
+        ],
+    )
