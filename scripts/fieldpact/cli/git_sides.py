@@ -1,7 +1,6 @@
 """The two sides of `--git REF`, compiled in a scratch folder."""
 
 import os
-import re
 import shutil
 import signal
 import tempfile
@@ -9,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
-
-import msgspec
 
 from fieldpact.artifacts.compile import Compiler
 from fieldpact.artifacts.dbt_arguments import read_dbt_arguments
@@ -64,8 +61,8 @@ def project_folder(named: Path | None) -> Path:
 
 
 def _chat_variables(*configs: Path | None) -> set[str]:
-    chats = [read_config(path).chat for path in configs if path and path.exists()]
-    return set(re.findall(r'"(\w+)"', msgspec.json.encode(chats).decode()))
+    channels = [c for path in configs if path and path.exists() for c in read_config(path).chat]
+    return {name for channel in channels for name in (channel.url_env, channel.secret_env) if name}
 
 
 @contextmanager
