@@ -1,17 +1,20 @@
 """Two versions of a project into one `Comparison`."""
 
+from collections.abc import Iterable
 from hashlib import sha256
 
 from fieldpact.artifacts.project import Project
 from fieldpact.contracts.model import Contracts
 from fieldpact.impact.consumers import reached_consumers
-from fieldpact.impact.contract_edits import contract_changes
+from fieldpact.impact.contract_edits import contract_changes, unit_changes
+from fieldpact.impact.deprecations import consumers_to_tell, deprecated_uses
 from fieldpact.impact.edits import find_edits
 from fieldpact.impact.model import Change, Comparison, Unanalysed
 from fieldpact.impact.rebuild import count_cleared, to_rebuild
 from fieldpact.impact.side import Progress, Side
 from fieldpact.impact.versioning import adopt_versioned_names
 from fieldpact.impact.walk import Walk
+from fieldpact.impact.witness.search import find_witnesses
 
 
 def compare(
@@ -20,15 +23,23 @@ def compare(
     base_contracts: Contracts,
     head_contracts: Contracts,
     progress: Progress = None,
+    other_changes: Iterable[Change] = (),
 ) -> Comparison:
     adopt_versioned_names(base, base_contracts, head)
     old = Side(base)
     new = Side(head, old)
-    walk = Walk(old, new, find_edits(old, new))
+    edits = find_edits(old, new)
+    for change in unit_changes(base, head, base_contracts, head_contracts):
+        edits.changes.setdefault(change.model, []).append(change)
+    walk = Walk(old, new, edits)
     walk.run(progress)
     _excuse_extracted_models(walk)
-    walk.changes += contract_changes(base, head, base_contracts, head_contracts)
-    return summarise(walk, [(base, base_contracts), (head, head_contracts)])
+    walk.changes += [*contract_changes(walk, base_contracts, head_contracts), *other_changes]
+    comparison = summarise(walk, [(base, base_contracts), (head, head_contracts)])
+    comparison.contradictions = find_witnesses(walk, base_contracts, head_contracts)
+    comparison.deprecated_uses = list(deprecated_uses(walk, base_contracts, head_contracts))
+    comparison.to_tell = consumers_to_tell(walk, head_contracts)
+    return comparison
 
 
 def _excuse_extracted_models(walk: Walk) -> None:

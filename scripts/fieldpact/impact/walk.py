@@ -44,6 +44,11 @@ class Walk:
         self.places = Places(head, self.hits)
         self._inliner = Inliner(base, head, self.edited)
 
+    @property
+    def changed_together(self) -> set[str]:
+        """The models that a comparison of their readers has to see through."""
+        return self._inliner.models
+
     def run(self, progress: Progress = None) -> None:
         order = parents_first(self.parents)
         for done, name in enumerate(order, 1):

@@ -57,7 +57,7 @@ def interchangeable(one: Term, other: Term, type_of: TypeOf) -> bool:
 
 
 @cache
-def _parsed(type_name: str, adapter: str) -> exp.DataType | None:
+def parsed_type(type_name: str, adapter: str) -> exp.DataType | None:
     try:
         return exp.DataType.build(type_name, dialect=rules_for(adapter).dialect)
     except (SqlglotError, ValueError):
@@ -69,17 +69,17 @@ def same_type(one: str, other: str, rules: Rules) -> bool:
         return True
     spellings = set()
     for name in (one, other):
-        parsed = _parsed(name, rules.name)
+        parsed = parsed_type(name, rules.name)
         spellings.add((parsed.sql(rules.dialect) if parsed else name).lower().replace(" ", ""))
     return len(spellings) == 1
 
 
 def is_type(type_name: str, rules: Rules) -> bool:
-    return _parsed(type_name, rules.name) is not None
+    return parsed_type(type_name, rules.name) is not None
 
 
 def struct_members(type_name: str, rules: Rules) -> tuple[str, ...]:
-    parsed = _parsed(type_name, rules.name) if type_name[:6].lower() == "struct" else None
+    parsed = parsed_type(type_name, rules.name) if type_name[:6].lower() == "struct" else None
     if parsed is None or not parsed.is_type(exp.DType.STRUCT):
         return ()
     return tuple(rules.fold(each.name, True) for each in parsed.expressions)

@@ -1,0 +1,130 @@
+"""Gives changes their witness rows, and finds the examples that they contradict."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from fieldpact.contracts.model import Contracts
+from fieldpact.contracts.schema import Example
+from fieldpact.impact.model import Change, Contradiction, Witness
+from fieldpact.impact.order import parents_first
+from fieldpact.impact.walk import Walk
+from fieldpact.impact.witness import questions
+from fieldpact.impact.witness.promises import promises_of
+from fieldpact.impact.witness.sandbox import Sandbox
+from fieldpact.impact.witness.setting import Setting
+from fieldpact.impact.witness.views import View, ancestors
+from fieldpact.lineage.parse import Unsupported
+from fieldpact.lineage.portable import only_chooses
+
+MAX_EXAMPLES = 400
+MAX_CHANGES = 40
+MAX_CONTRADICTIONS = 3  # for one change
+_OF_VALUES = ("meaning-changed", "retyped")
+_GIVING_UP = (Unsupported, RecursionError)
+
+
+def find_witnesses(walk: Walk, base: Contracts, head: Contracts) -> list[Contradiction]:
+    """Sets `witness` on the walk's changes."""
+    changes = [
+        each
+        for each in walk.changes
+        if (each.kind == "rows-changed" or (each.kind in _OF_VALUES and each.column))
+        and each.model in walk.edited
+    ]
+    if not changes:
+        return []
+    guarded = {
+        change
+        for name in {*base.datasets, *head.datasets}
+        for by_change in walk.hits.get(name, {}).values()
+        for change in by_change
+    }
+    changes.sort(key=lambda each: (each not in guarded, each.model, each.column or "", each.kind))
+    with closing(Sandbox()) as sandbox:
+        search = _Search(walk, base, head, sandbox)
+        found = list(search.contradictions(set(changes)))
+        for change in changes[:MAX_CHANGES]:
+            with suppress(*_GIVING_UP):
+                change.witness = None if sandbox.is_spent else search.witness(change)
+    for each in reversed(found):  # one row then tells the whole story
+        change = each.change
+        if (change.model, change.column) == (each.model, each.column):
+            direction = change.witness.direction if change.witness else None
+            change.witness = replace(each.witness, direction=direction)
+    return found
+
+
+class _Search:
+    def __init__(self, walk: Walk, base: Contracts, head: Contracts, sandbox: Sandbox) -> None:
+        self._walk, self._sandbox = walk, sandbox
+        self._promises = (
+            promises_of(walk.base.project, base, walk.base.rules),
+            promises_of(walk.head.project, head, walk.head.rules),
+        )
+        together = walk.changed_together
+        self._near = self._views(together)
+        self._from_the_edit = self._views(together | walk.hits.keys())
+        self._from_the_sources = self._views(set(walk.parents))
+
+    def _views(self, through: set[str]) -> tuple[View, View]:
+        return View(self._walk.base, through), View(self._walk.head, through)
+
+    def _setting(self, model: str, views: tuple[View, View]) -> Setting:
+        return Setting(model, *views, self._promises, ancestors(model, self._walk.parents))
+
+    def witness(self, change: Change) -> Witness | None:
+        setting = self._setting(change.model, self._near)
+        if change.column is None:
+            return questions.filter_differs(setting).run(self._sandbox)
+        return questions.value_differs(setting, change.column).run(self._sandbox)
+
+    def contradictions(self, changes: set[Change]) -> Iterator[Contradiction]:
+        reported: set[tuple[Change, str]] = set()
+        counts: Counter[Change] = Counter()
+        examples = list(self._examples(changes))[:MAX_EXAMPLES]
+        for change, model, column, example, is_counter in examples:
+            case = example.case or example.when or ""
+            if (change, case) in reported or counts[change] >= MAX_CONTRADICTIONS:
+                continue
+            with suppress(*_GIVING_UP):
+                if witness := self._breaking_row(model, column, example, is_counter):
+                    reported.add((change, case))
+                    counts[change] += 1
+                    yield Contradiction(change, model, column, case, is_counter, witness)
+
+    def _examples(self, changes: set[Change]) -> Iterator[tuple[Change, str, str, Example, bool]]:
+        """Parents first, so that a contradiction is reported where it starts."""
+        for model in parents_first(self._walk.parents):
+            for column, promised in self._promises[1].get(model, {}).items():
+                hits = self._walk.hits.get(model, {}).get(column, {})
+                causes = [each for each in hits if each in changes and each.column]
+                if not causes:
+                    continue
+                change = min(causes, key=lambda c: (hits[c].distance, c.kind, c.model, c.column))
+                for terms in promised:
+                    sets = ((True, terms.negative_examples), (False, terms.positive_examples))
+                    for is_counter, examples in sets:
+                        yield from (
+                            (change, model, column, e, is_counter) for e in examples if e.when
+                        )
+
+    def _breaking_row(
+        self, model: str, column: str, example: Example, is_counter: bool
+    ) -> Witness | None:
+        if self._sandbox.is_spent:
+            return None
+        setting = self._setting(model, self._from_the_edit)
+        trial, _ = questions.example_breaks(setting, column, example, is_counter)
+        if any(d.input.column in self._walk.hits.get(d.input.table, ()) for d in trial.domains):
+            return None  # that input is not the same on both sides
+        if (witness := trial.run(self._sandbox)) is None:
+            return None
+        # The models above may never give such a row, as when they have filled in every NULL.
+        with suppress(*_GIVING_UP):
+            setting = self._setting(model, self._from_the_sources)
+            deep, formulas = questions.example_breaks(setting, column, example, is_counter)
+            if deep != trial and all(map(only_chooses, formulas)) and not deep.run(self._sandbox):
+                return None
+        return replace(witness, direction=None)

@@ -1,0 +1,63 @@
+"""A model's old and new lineage, with some of its ancestors written into it."""
+
+from dataclasses import replace
+
+from fieldpact.impact.side import Side, reason_unanalysed
+from fieldpact.lineage.one_row import on_columns
+from fieldpact.lineage.parse import Unsupported
+from fieldpact.lineage.query import Query
+from fieldpact.lineage.relation import Relation
+from fieldpact.lineage.terms import Term
+
+MAX_ANALYSED = 80
+MAX_DEPTH = 12
+
+
+class View:
+    """One side. The models in `through` are seen through; any other is a stored table."""
+
+    def __init__(self, side: Side, through: set[str]) -> None:
+        self.side, self._through = side, through
+        self._queries: dict[str, Query | None] = {}
+        self._depth = 0
+
+    def query(self, name: str) -> Query:
+        """Raises `Unsupported`."""
+        if (found := self._analysed(name)) is None:
+            raise Unsupported(f"`{name}` cannot be followed")
+        return found
+
+    def as_read(self, name: str) -> Query:
+        """What another model gets when it reads this one."""
+        found = self._queries.get(name) if name in self._through else None
+        return found or Query(self.side.table(name).scan())
+
+    def condition(self, sql: str, query: Query) -> Term:
+        return on_columns(sql, query, self.side.rules)
+
+    def _analysed(self, name: str) -> Query | None:
+        if name not in self._queries:
+            if name not in self.side.nodes or len(self._queries) >= MAX_ANALYSED:
+                return None
+            self._queries[name] = None
+            self._depth += 1
+            outcome = self.side.analyse(name, inline=self._relation)
+            self._depth -= 1
+            if isinstance(outcome, Query) and not reason_unanalysed(outcome):
+                self._queries[name] = outcome
+        return self._queries[name]
+
+    def _relation(self, name: str) -> Relation | None:
+        if name not in self._through or self.side.nodes[name].kind != "model":
+            return None
+        found = self._analysed(name) if self._depth < MAX_DEPTH else None
+        return replace(found.relation, order=()) if found else None
+
+
+def ancestors(name: str, parents: dict[str, list[str]]) -> list[str]:
+    """Nearest first."""
+    found, seen = [name], {name}
+    for each in found:
+        found += (parent for parent in parents.get(each, ()) if parent not in seen)
+        seen.update(parents.get(each, ()))
+    return found[1:]
