@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fieldpact.gate.model import Finding, Level, Report
 from fieldpact.gate.phrases import what_happens
 from fieldpact.gate.signatures import account
-from fieldpact.impact.model import Change, ConsumerHit
+from fieldpact.impact.model import Change, ConsumerHit, label
 from fieldpact.report.notice import NO_OWNER, Notice
 from fieldpact.report.wording import capped, consumer_note, diff_lines, ranked_consumers
 
@@ -37,7 +37,7 @@ def _stakes(report: Report) -> list[_Stake]:
         return [stakes.setdefault(key, _Stake(name)) for key, name in unique.items()]
 
     for hit in ranked_consumers(report.comparison):
-        for stake in of([hit.owner, *hit.approvers]) or of([NO_OWNER]):
+        for stake in of([*hit.owner.split(", "), *hit.approvers]) or of([NO_OWNER]):
             stake.hits.append(hit)
     for finding in report.findings:
         for stake in of([name for seat in finding.seats for name in seat.names]):
@@ -92,7 +92,8 @@ def _consumer_line(hit: ConsumerHit) -> str:
 
 def _edit_lines(change: Change) -> list[str]:
     edited = [line for line in diff_lines(change) if line.startswith(("-", "+"))]
-    return [f"{what_happens(change)}:", *capped(edited, MAX_DIFF_LINES)] if edited else []
+    heading = f"In `{label(change.model, change.column)}`:"
+    return [heading, *capped(edited, MAX_DIFF_LINES)] if edited else []
 
 
 def _request(stake: _Stake, report: Report) -> tuple[str, str]:
@@ -100,7 +101,7 @@ def _request(stake: _Stake, report: Report) -> tuple[str, str]:
     if report.verdict == "block":
         # The block may be lifted with the fingerprint unchanged, and then no message follows.
         shutting = any(finding.level in (Level.BLOCK, Level.REVIEW) for finding in stake.seated)
-        later = " Once it is mended, you may be asked there to sign." if shutting else ""
+        later = " Once it is mended, you may be asked to sign it." if shutting else ""
         return "none", f"Nothing yet: the author must mend the pull request.{later}"
     confidences = {hit.confidence for hit in stake.hits}
     is_doubtful = "medium" in confidences and "high" not in confidences
