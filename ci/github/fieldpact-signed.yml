@@ -13,9 +13,10 @@ permissions:
 jobs:
   rerun:
     # A review of a fork's pull request gets a read-only token, so there it takes a comment.
+    # The gate's own comment quotes the command, and must not start the gate again.
     if: >-
       github.event.pull_request.head.repo.full_name == github.repository ||
-      (github.event.issue.pull_request && github.event.comment.user.type != 'Bot' &&
+      (github.event.issue.pull_request && !contains(github.event.comment.body, '<!-- fieldpact:') &&
       (contains(github.event.comment.body, '/fieldpact approve') ||
       contains(github.event.changes.body.from, '/fieldpact approve')))
     runs-on: ubuntu-latest
