@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from time import sleep
 
 import httpx
@@ -15,6 +16,7 @@ MAX_WAIT_SECONDS = 120.0  # for one request, over all its attempts
 UNSTATED_THROTTLE_SECONDS = 60.0
 _PASSING_FAULTS = (500, 502, 503, 504)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_trusted_certificates = cache(httpx.create_ssl_context)  # slow to load
 
 
 class MayHaveArrived(UserError):
@@ -26,7 +28,9 @@ class Http:
     service: str  # what errors call the other end
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     secrets: Iterable[str] = field(default=(), repr=False)  # hidden if the service echoes them
-    _client: httpx.Client = field(default_factory=httpx.Client, init=False, repr=False)
+    _client: httpx.Client = field(
+        default_factory=lambda: httpx.Client(verify=_trusted_certificates()), init=False, repr=False
+    )
 
     def send(
         self, method: str, url: str, body: object = None, *, repeatable: bool = False

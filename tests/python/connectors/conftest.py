@@ -2,6 +2,7 @@ import pytest
 
 from code_hosts import GitHub, GitLab
 from comment_runs import CommentRuns
+from fieldpact.cli import analysis
 
 
 @pytest.fixture
@@ -18,6 +19,21 @@ def host(request):
         yield server
 
 
+@pytest.fixture(scope="session")
+def unsigned_reports():
+    return {}
+
+
 @pytest.fixture
-def run(host, tmp_path, waits):
-    return CommentRuns(host, tmp_path)
+def run(host, tmp_path, waits, unsigned_reports, monkeypatch):
+    """The real analysis runs once for each change, however often the command does."""
+    runs, judge = CommentRuns(host, tmp_path), analysis._judge
+
+    def judge_once(*arguments):
+        change = (runs.owner, runs.logic, runs.version)
+        if change not in unsigned_reports:
+            unsigned_reports[change] = judge(*arguments)
+        return unsigned_reports[change]
+
+    monkeypatch.setattr(analysis, "_judge", judge_once)
+    return runs
