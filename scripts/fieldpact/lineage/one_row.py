@@ -4,12 +4,14 @@ There a group is its only row, and a value is read only if the filters and joins
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
 
 from sqlglot import exp
 
 from fieldpact.lineage import algebra, terms
+from fieldpact.lineage.arms import is_arm
 from fieldpact.lineage.dialects import Rules
 from fieldpact.lineage.expressions import Translator
 from fieldpact.lineage.parse import Unsupported, parse_one
@@ -31,15 +33,15 @@ class Input(NamedTuple):
     @property
     def identifier(self) -> str:
         """Whatever the user's names hold, and however an engine folds case."""
-        return "c" + "\0".join(self).encode(errors="replace").hex()
+        return "c" + blake2b(ascii(self).encode(), digest_size=6).hexdigest()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Formula:
     tree: exp.Expr
     conditions: frozenset[Term]  # what must hold for the value to be the one read
 
-    @property
+    @cached_property
     def sql(self) -> str:
         """For DuckDB."""
         return f"({self.tree.sql('duckdb', comments=False)})"
@@ -82,7 +84,7 @@ def _of_one_row(call: exp.Expr) -> exp.Expr:
         if isinstance(call, _ONLY_VALUE):
             return value
         if isinstance(call, exp.Sum):
-            return exp.Add(this=value, expression=exp.Literal.number(0))
+            return exp.Neg(this=exp.Paren(this=exp.Neg(this=value)))  # so, only of a number
         if isinstance(call, exp.Count):
             return exp.case().when(exp.Is(this=value, expression=exp.Null()), "0").else_("1")
     raise Unsupported("the aggregate needs more than one row")
@@ -107,6 +109,8 @@ def filters(rows: Term) -> set[Term]:
             found.update(each for each in current.args if each.kind is not terms.STEP)
         elif current.kind in (terms.ROWS, terms.COPY):
             inner = current.args
+        elif current.kind is terms.STEP and current.detail is terms.UNORDERED:
+            continue  # a union: each value names the arm that it comes through
         elif current.kind is terms.STEP and _keeps_a_lone_row(current):
             inner = current.args[:1]
         elif current.kind not in (terms.SCAN, terms.JOIN):
@@ -121,7 +125,7 @@ def _keeps_a_lone_row(step: Term) -> bool:
         return not any(
             key.kind in (exp.Rollup, exp.Cube, exp.GroupingSets) for key in step.args[1].args
         )
-    return step.detail in ("sealed", "limit", "distinct on")
+    return is_arm(step) or step.detail in ("sealed", "limit", "distinct on")
 
 
 @lru_cache(maxsize=4096)

@@ -37,8 +37,13 @@ _TRUE_DIVISION = ("snowflake", "bigquery", "spark", "databricks", "mysql", "clic
 _TIMES = ("date", "timestamp")
 
 
-def compares_text_exactly(rules: Rules) -> bool:
+def _compares_text_exactly(rules: Rules) -> bool:
     return rules.name in _EXACT_TEXT.split()
+
+
+def minds_spelling(formula: Formula) -> bool:
+    """Then a value in another case, or padded, may come out differently."""
+    return formula.tree.find(exp.Lower, exp.Upper, exp.Trim, exp.ILike, exp.Length) is not None
 
 
 def only_chooses(formula: Formula) -> bool:
@@ -52,7 +57,10 @@ def divisors(formula: Formula) -> list[Formula]:
     return [Formula(each.expression, frozenset()) for each in divisions]
 
 
-def is_portable(formulas: list[Formula], kinds: dict[str, Kind], rules: Rules) -> bool:
+def is_portable(
+    formulas: list[Formula], kinds: dict[str, Kind], known: dict[str, Kind], rules: Rules
+) -> bool:
+    """Of the `kinds` of the inputs, those not `known` are guessed."""
     nodes = [node for each in formulas for node in each.tree.walk()]
     texts = {node.name for node in nodes if isinstance(node, exp.Literal)}
     if any(len(text) > MAX_LITERAL for text in texts) or any(map(_outgrows, formulas)):
@@ -61,12 +69,14 @@ def is_portable(formulas: list[Formula], kinds: dict[str, Kind], rules: Rules) -
         return False
     if rules.is_duckdb:
         return all(type(node) in _IN_DUCKDB for node in nodes)
-    if not compares_text_exactly(rules) and (
+    if not _compares_text_exactly(rules) and (
         len({text.lower().strip() for text in texts} - {""}) < len(texts)
         or any(isinstance(n, (exp.Lower, exp.Upper, exp.Trim, exp.Like, exp.ILike)) for n in nodes)
     ):
         return False
-    return all(_agrees(node, kinds, rules) for node in nodes)
+    return all(
+        _agrees(node, known if isinstance(node, exp.Div) else kinds, rules) for node in nodes
+    )
 
 
 def _is_plain_type(node: exp.DataType) -> bool:
@@ -89,7 +99,7 @@ def _agrees(node: exp.Expr, kinds: dict[str, Kind], rules: Rules) -> bool:
     if isinstance(node, exp.Round):  # engines differ on a float that lies half way
         return False
     if isinstance(node, exp.DPipe):
-        return operands == {"text"} and compares_text_exactly(rules)
+        return operands == {"text"} and _compares_text_exactly(rules)
     if type(node) is exp.Cast:
         return _cast_agrees(node, kind_of(node.this, kinds))
     if isinstance(node, exp.Div) and rules.name not in _TRUE_DIVISION:

@@ -22,7 +22,6 @@ MAX_EXAMPLES = 400
 MAX_CHANGES = 40
 MAX_CONTRADICTIONS = 3  # for one change
 _OF_VALUES = ("meaning-changed", "retyped")
-_GIVING_UP = (Unsupported, RecursionError)
 
 
 def find_witnesses(walk: Walk, base: Contracts, head: Contracts) -> list[Contradiction]:
@@ -46,7 +45,7 @@ def find_witnesses(walk: Walk, base: Contracts, head: Contracts) -> list[Contrad
         search = _Search(walk, base, head, sandbox)
         found = list(search.contradictions(set(changes)))
         for change in changes[:MAX_CHANGES]:
-            with suppress(*_GIVING_UP):
+            with suppress(Exception):  # SQL that cannot be tried must not hide the report
                 change.witness = None if sandbox.is_spent else search.witness(change)
     for each in reversed(found):  # one row then tells the whole story
         change = each.change
@@ -78,7 +77,12 @@ class _Search:
         setting = self._setting(change.model, self._near)
         if change.column is None:
             return questions.filter_differs(setting).run(self._sandbox)
-        return questions.value_differs(setting, change.column).run(self._sandbox)
+        arms = list(setting.by_arm(change.column))
+        for each in arms:
+            with suppress(Unsupported):
+                if found := questions.value_differs(each, change.column).run(self._sandbox):
+                    return found if len(arms) == 1 else replace(found, direction=None)
+        return None
 
     def contradictions(self, changes: set[Change]) -> Iterator[Contradiction]:
         reported: set[tuple[Change, str]] = set()
@@ -88,7 +92,7 @@ class _Search:
             case = example.case or example.when or ""
             if (change, case) in reported or counts[change] >= MAX_CONTRADICTIONS:
                 continue
-            with suppress(*_GIVING_UP):
+            with suppress(Exception):  # SQL that cannot be tried must not hide the report
                 if witness := self._breaking_row(model, column, example, is_counter):
                     reported.add((change, case))
                     counts[change] += 1
@@ -115,16 +119,25 @@ class _Search:
     ) -> Witness | None:
         if self._sandbox.is_spent:
             return None
-        setting = self._setting(model, self._from_the_edit)
+        for setting in self._setting(model, self._from_the_edit).by_arm(column):
+            with suppress(Unsupported):
+                if found := self._confirmed_row(setting, column, example, is_counter):
+                    return found
+        return None
+
+    def _confirmed_row(
+        self, setting: Setting, column: str, example: Example, is_counter: bool
+    ) -> Witness | None:
         trial, _ = questions.example_breaks(setting, column, example, is_counter)
         if any(d.input.column in self._walk.hits.get(d.input.table, ()) for d in trial.domains):
             return None  # that input is not the same on both sides
         if (witness := trial.run(self._sandbox)) is None:
             return None
         # The models above may never give such a row, as when they have filled in every NULL.
-        with suppress(*_GIVING_UP):
-            setting = self._setting(model, self._from_the_sources)
+        with suppress(Unsupported):
+            setting = self._setting(setting.model, self._from_the_sources)
             deep, formulas = questions.example_breaks(setting, column, example, is_counter)
-            if deep != trial and all(map(only_chooses, formulas)) and not deep.run(self._sandbox):
+            is_telling = deep != trial and all(map(only_chooses, formulas))
+            if is_telling and (self._sandbox.is_spent or not deep.has_a_row(self._sandbox)):
                 return None
         return replace(witness, direction=None)

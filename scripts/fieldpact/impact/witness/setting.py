@@ -1,20 +1,22 @@
 """From a model's old and new terms to a `Trial`: which inputs, which values, under what limits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fieldpact.impact.witness.promises import Promises, limits
 from fieldpact.impact.witness.trial import Domain, Trial
 from fieldpact.impact.witness.values import candidates
 from fieldpact.impact.witness.views import View
 from fieldpact.lineage import hints, portable
+from fieldpact.lineage.arms import arms_of
 from fieldpact.lineage.hints import Kind
 from fieldpact.lineage.one_row import Formula, Input, formula, inputs_of
 from fieldpact.lineage.parse import Unsupported
 from fieldpact.lineage.terms import COLUMN, Term, digest, unwrapped
 
 MAX_INPUTS = 16
+MAX_ARMS = 4
 
 
 @dataclass(slots=True)
@@ -46,23 +48,32 @@ class Setting:
         typed = [(formula(term), kind) for term, kind in values]
         typed += ((each, "boolean") for each in conditions)
         formulas = [each for each, _ in typed]
-        checked = [each for check in limit.checks for each in check.formulas]
+        checked = [*dict.fromkeys(each for check in limit.checks for each in check.formulas)]
         known = {each.identifier: kind for each, (kind, _) in stored.items()}
         seen = hints.gather([*typed, *((each, None) for each in checked)], known)
         kinds = {each.identifier: seen.kinds.get(each.identifier, "text") for each in inputs}
-        if not portable.is_portable(formulas + checked, kinds, rules):
+        if not portable.is_portable(formulas + checked, kinds, known, rules):
             raise Unsupported("DuckDB may not stand in for the warehouse here")
+        respell = any(map(portable.minds_spelling, formulas))
         domains = []
         for each in sorted(inputs, key=lambda each: each[::-1]):
             name, kind = each.identifier, kinds[each.identifier]
             literals = seen.literals.get(name, []) + limit.allowed.get(each, [])
-            exact = portable.compares_text_exactly(rules)
-            tried = candidates(kind, literals, seen.patterns.get(name, []), exact)
+            tried = candidates(kind, literals, seen.patterns.get(name, []), respell)
             type_name = stored[each][1] if each in stored else hints.plain_type(kind)
             domains.append(Domain(each, type_name, tried))
         required = [*wanted, *(each.sql for each in conditions), *(c.sql for c in limit.checks)]
         required += (f"{d.sql} is distinct from 0" for f in formulas for d in portable.divisors(f))
         return Trial(domains, *outputs, list(dict.fromkeys(required))), formulas
+
+    def by_arm(self, column: str | None) -> Iterator["Setting"]:
+        """Itself, or where the column comes through a union, one for each arm."""
+        query = self.new.query(self.model)
+        arms = arms_of(query.columns[column].term if column in query.columns else query.rows)
+        if not arms:
+            yield self
+        for arm in arms[:MAX_ARMS]:
+            yield replace(self, old=self.old.in_arm(arm), new=self.new.in_arm(arm))
 
     def kind(self, column: str) -> Kind | None:
         """Of one of the model's own columns, if both sides agree."""

@@ -55,11 +55,15 @@ class Trial:
         ]
         return Witness(dict(zip(labels, cells, strict=True)), before, after, _direction(found))
 
-    def _sql(self) -> str:
+    def has_a_row(self, sandbox: Sandbox) -> bool:
+        """Raises `Unsupported`. A small sample usually settles it."""
+        return any(sandbox.rows(self._sql(most)) for most in (MAX_ROWS // 20, MAX_ROWS))
+
+    def _sql(self, most: int = MAX_ROWS) -> str:
         sizes = [len(each.values) + 1 for each in self.domains]
         picks, columns, costs = ["n"], ["n"], [f"{_NULL_COST} * (was is null or now is null)::int"]
         for at, (domain, size) in enumerate(zip(self.domains, sizes, strict=True)):
-            if prod(sizes) <= MAX_ROWS:
+            if prod(sizes) <= most:
                 pick = f"n // {prod(sizes[at + 1 :])} % {size}"
             else:  # a fixed sample, in which the most plausible values come up most
                 span = f"least({size}, [2, 3, 5, {size}][1 + (hash(n * 64 + {at}) % 4)::int])"
@@ -73,7 +77,7 @@ class Trial:
         # An error makes the whole struct NULL, so it is never taken for a NULL result.
         conditions = " and ".join(self.conditions) or "true"
         return f"""
-            with picks as (select {", ".join(picks)} from range({min(prod(sizes), MAX_ROWS)}) r(n)),
+            with picks as (select {", ".join(picks)} from range({min(prod(sizes), most)}) r(n)),
             made as materialized (select picks.* exclude (n), {", ".join(columns)} from picks),
             tried as materialized (
                 select *, try(struct_pack(was := {self.before}, now := {self.after})) as pair

@@ -21,14 +21,14 @@ def sql_literal(value: object) -> str:
     return "'" + str(value).replace("'", "''") + "'"
 
 
-def candidates(kind: Kind, literals: list[str], patterns: list[str], exact_text: bool) -> list[str]:
+def candidates(kind: Kind, literals: list[str], patterns: list[str], respell: bool) -> list[str]:
     """As text, which the database casts."""
     literals = list(dict.fromkeys(literals))
     found: Iterable[str]
     if kind == "boolean":
         found = ("true", "false")
     elif kind == "text":
-        found = _texts(literals, patterns, exact_text)
+        found = _texts(literals, patterns, respell)
     elif kind in ("date", "timestamp"):
         found = _times(literals, has_clock=kind == "timestamp")
     else:
@@ -37,14 +37,14 @@ def candidates(kind: Kind, literals: list[str], patterns: list[str], exact_text:
     return list(dict.fromkeys(found))[:MAX_VALUES]
 
 
-def _texts(literals: list[str], patterns: list[str], exact_text: bool) -> Iterator[str]:
+def _texts(literals: list[str], patterns: list[str], respell: bool) -> Iterator[str]:
     matches = [
         pattern.replace("_", "x").replace("%", filler)
         for filler in ("", "x")
         for pattern in patterns
     ]
     yield from (*literals[: MAX_VALUES - 2], *matches, "other", "another")
-    if exact_text:
+    if respell:
         for text in (*literals, *matches, "other"):
             yield from (text.upper(), text.lower())
         yield from (f" {next(iter(literals), 'other')} ", "")

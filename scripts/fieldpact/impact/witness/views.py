@@ -1,8 +1,10 @@
 """A model's old and new lineage, with some of its ancestors written into it."""
 
+from copy import copy
 from dataclasses import replace
 
 from fieldpact.impact.side import Side, reason_unanalysed
+from fieldpact.lineage.arms import through_arm
 from fieldpact.lineage.one_row import on_columns
 from fieldpact.lineage.parse import Unsupported
 from fieldpact.lineage.query import Query
@@ -20,17 +22,25 @@ class View:
         self.side, self._through = side, through
         self._queries: dict[str, Query | None] = {}
         self._depth = 0
+        self._arm: Term | None = None
+
+    def in_arm(self, arm: Term) -> "View":
+        """The same view, for a row that comes through that arm of a union."""
+        view = copy(self)
+        view._arm = arm
+        return view
 
     def query(self, name: str) -> Query:
         """Raises `Unsupported`."""
         if (found := self._analysed(name)) is None:
             raise Unsupported(f"`{name}` cannot be followed")
-        return found
+        return through_arm(found, self._arm) if self._arm else found
 
     def as_read(self, name: str) -> Query:
         """What another model gets when it reads this one."""
-        found = self._queries.get(name) if name in self._through else None
-        return found or Query(self.side.table(name).scan())
+        if name in self._through and self._queries.get(name):
+            return self.query(name)
+        return Query(self.side.table(name).scan())
 
     def condition(self, sql: str, query: Query) -> Term:
         return on_columns(sql, query, self.side.rules)
