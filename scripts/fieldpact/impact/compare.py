@@ -35,8 +35,9 @@ def compare(
     walk.run(progress)
     _excuse_extracted_models(walk)
     walk.changes += [*contract_changes(walk, base_contracts, head_contracts), *other_changes]
+    contradictions = find_witnesses(walk, base_contracts, head_contracts)
     comparison = summarise(walk, [(base, base_contracts), (head, head_contracts)])
-    comparison.contradictions = find_witnesses(walk, base_contracts, head_contracts)
+    comparison.contradictions = contradictions
     comparison.deprecated_uses = list(deprecated_uses(walk, base_contracts, head_contracts))
     comparison.to_tell = consumers_to_tell(walk, head_contracts)
     return comparison

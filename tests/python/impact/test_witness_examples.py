@@ -8,6 +8,7 @@ from comparisons import compared
 from fieldpact.contracts.read import read_contracts
 from fieldpact.gate.model import Context, Level
 from fieldpact.gate.rules import example_contradicted
+from fieldpact.impact.witness import sandbox
 from projects import meta, project
 
 TIMEOUT = {"negative_examples": [{"case": "timed out", "when": "error = 'timeout'"}]}
@@ -83,3 +84,10 @@ def test_an_example_may_name_a_value():
 )
 def test_what_no_possible_row_shows_does_not_block(old, new, options):
     assert findings(version(old, **options), version(new, **options)) == []
+
+
+def test_a_note_says_when_examples_were_left_untried(monkeypatch):
+    monkeypatch.setattr(sandbox, "MAX_QUERIES", 0)
+    comparison = compared(version(STRICT), version(LOOSE))
+    assert [change.kind for change in comparison.changes] == ["meaning-changed"]
+    assert comparison.notes == ["The change reaches more examples than one run can try."]

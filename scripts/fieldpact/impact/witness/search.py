@@ -22,6 +22,8 @@ MAX_EXAMPLES = 400
 MAX_CHANGES = 40
 MAX_CONTRADICTIONS = 3  # for one change
 _OF_VALUES = ("meaning-changed", "retyped")
+# A change, the model and column that it reaches, an example, and whether that is a counter-example.
+_Reached = tuple[Change, str, str, Example, bool]
 
 
 def find_witnesses(walk: Walk, base: Contracts, head: Contracts) -> list[Contradiction]:
@@ -43,7 +45,10 @@ def find_witnesses(walk: Walk, base: Contracts, head: Contracts) -> list[Contrad
     changes.sort(key=lambda each: (each not in guarded, each.model, each.column or "", each.kind))
     with closing(Sandbox()) as sandbox:
         search = _Search(walk, base, head, sandbox)
-        found = list(search.contradictions(set(changes)))
+        examples = list(search.examples(set(changes)))
+        found = list(search.contradictions(examples[:MAX_EXAMPLES]))
+        if sandbox.is_spent or len(examples) > MAX_EXAMPLES:
+            walk.notes.append("The change reaches more examples than one run can try.")
         for change in changes[:MAX_CHANGES]:
             with suppress(Exception):  # SQL that cannot be tried must not hide the report
                 change.witness = None if sandbox.is_spent else search.witness(change)
@@ -84,10 +89,9 @@ class _Search:
                     return found if len(arms) == 1 else replace(found, direction=None)
         return None
 
-    def contradictions(self, changes: set[Change]) -> Iterator[Contradiction]:
+    def contradictions(self, examples: list[_Reached]) -> Iterator[Contradiction]:
         reported: set[tuple[Change, str]] = set()
         counts: Counter[Change] = Counter()
-        examples = list(self._examples(changes))[:MAX_EXAMPLES]
         for change, model, column, example, is_counter in examples:
             case = example.case or example.when or ""
             if (change, case) in reported or counts[change] >= MAX_CONTRADICTIONS:
@@ -98,7 +102,7 @@ class _Search:
                     counts[change] += 1
                     yield Contradiction(change, model, column, case, is_counter, witness)
 
-    def _examples(self, changes: set[Change]) -> Iterator[tuple[Change, str, str, Example, bool]]:
+    def examples(self, changes: set[Change]) -> Iterator[_Reached]:
         """Parents first, so that a contradiction is reported where it starts."""
         for model in parents_first(self._walk.parents):
             for column, promised in self._promises[1].get(model, {}).items():

@@ -11,7 +11,7 @@ from fieldpact.lineage.query import Query
 from fieldpact.lineage.relation import Relation
 from fieldpact.lineage.terms import Term
 
-MAX_ANALYSED = 80
+MAX_ANALYSED = 500  # above what the allowance of queries can use
 MAX_DEPTH = 12
 
 
