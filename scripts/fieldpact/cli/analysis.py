@@ -19,6 +19,7 @@ from fieldpact.gate.signatures import Approvals
 from fieldpact.gate.signoffs import sign
 from fieldpact.impact.graph_model import FieldGraph
 from fieldpact.impact.model import Proposal
+from fieldpact.impact.policy_edits import policy_changes
 
 
 def load_compiled(path: Path) -> Project:
@@ -46,8 +47,9 @@ def _judge(base_path: Path, head_path: Path, configs: Configs) -> Report:
     base_contracts, head_contracts = read_contracts(base, strict=False), read_contracts(head)
     from fieldpact.impact.compare import compare  # bad input is refused before sqlglot loads
 
+    edits = policy_changes(*configs.edit) if configs.edit else []
     with progress_bar("Comparing models") as progress:
-        comparison = compare(base, head, base_contracts, head_contracts, progress)
+        comparison = compare(base, head, base_contracts, head_contracts, progress, edits)
     contracts = (base_contracts, head_contracts)
     return judge(Context(base, head, *contracts, comparison, today(), configs.deciding))
 

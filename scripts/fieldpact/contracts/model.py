@@ -2,7 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from fieldpact.contracts.schema import ColumnContract, ConsumerContract, DatasetContract, as_list
+from fieldpact.contracts.schema import (
+    ColumnContract,
+    ConsumerContract,
+    DatasetContract,
+    Deprecation,
+    as_list,
+)
 
 
 @dataclass(slots=True)
@@ -23,6 +29,10 @@ class Contract:
             return self.columns.get(name or "")
         folded = name.lower()
         return next((terms for key, terms in self.columns.items() if key.lower() == folded), None)
+
+    def deprecation(self, name: str | None) -> Deprecation | None:
+        terms = self.column(name)
+        return terms.deprecated if terms else None
 
     def semantic_owners(self, column: str | None = None) -> list[str]:
         """Who decides what the column means: its own owners, else the dataset's."""

@@ -1,5 +1,6 @@
 """What may be written under `config.meta.fieldpact`. Every key is optional."""
 
+import re
 from datetime import date
 from typing import Annotated, Literal
 
@@ -18,6 +19,13 @@ Text = Annotated[str, Meta(pattern=_NOT_BLANK)]
 Scalar = bool | int | float | str | None
 Names = str | list[str]
 Criticality = Literal["low", "medium", "high"]
+CRITICALITIES: tuple[Criticality, ...] = ("low", "medium", "high")
+_MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
+
+
+def minutes(duration: Duration) -> int:
+    number, unit = re.findall(r"\d+|[a-z]", duration.lower())[:2]
+    return int(number) * _MINUTES[unit]
 
 
 def as_list(names: Names | None) -> list[str]:
@@ -51,6 +59,13 @@ class Transition(Section):
 class Deprecation(Section):
     remove_after: date | None = None
     replacement: str | dict[str, str] | None = None
+
+    @property
+    def replacements(self) -> dict[str, str]:
+        """By purpose, which is empty where one column serves all."""
+        return (
+            {"": self.replacement} if isinstance(self.replacement, str) else self.replacement or {}
+        )
 
 
 class ColumnContract(Section):

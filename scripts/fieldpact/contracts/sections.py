@@ -1,5 +1,6 @@
 """One `fieldpact` block, checked key by key against the schema."""
 
+import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import cache
@@ -76,7 +77,9 @@ def _clean(value: Any, wanted: Any, path: str, complain: Complain) -> Any:
         choices = [c for shape in shapes for c in get_args(shape) if isinstance(c, str)]
         reason = f"Choose from {', '.join(choices)}" if choices else _in_yaml_terms(error)
         subject = f"`{path}`" if path else "the whole file"
-        complain(f"{subject} cannot be {msgspec.json.encode(value).decode()[:80]}. {reason}.")
+        # A webhook's address is its secret, and is easily pasted in the wrong place.
+        shown = re.sub(r'\w+://[^"]*', "(an address)", msgspec.json.encode(value).decode())
+        complain(f"{subject} cannot be {shown[:80]}. {reason}.")
         return INVALID
     return value
 

@@ -3,7 +3,7 @@
 import json
 from hashlib import sha256
 
-from fieldpact.gate.model import Context, Report
+from fieldpact.gate.model import Context, Finding, Level, Report
 from fieldpact.gate.policy import under_policy
 from fieldpact.gate.rules import RULES
 from fieldpact.gate.score import scores
@@ -16,14 +16,23 @@ FINGERPRINT_DIGITS = 12
 
 def judge(context: Context) -> Report:
     """The report before anyone has signed."""
+    context.scores = scores(context)
     found = (finding for rule in RULES for finding in rule.check(context))
-    findings = list(under_policy(found, context.config.policy, context.today))
+    findings = _without_echoes(list(under_policy(found, context.config.policy, context.today)))
     comparison = context.comparison
     identity = fingerprint(comparison.changes)
-    report = Report(
-        "review", identity, findings, comparison, scores(context), config=context.config
-    )
+    report = Report("review", identity, findings, comparison, context.scores, config=context.config)
     return sign(report, Approvals())
+
+
+def _without_echoes(findings: list[Finding]) -> list[Finding]:
+    """Nobody is asked to sign for a change that is blocked."""
+    blocked = {change for each in findings if each.level is Level.BLOCK for change in each.changes}
+    return [
+        each
+        for each in findings
+        if not (each.level is Level.REVIEW and each.changes and blocked.issuperset(each.changes))
+    ]
 
 
 def fingerprint(changes: list[Change]) -> str:

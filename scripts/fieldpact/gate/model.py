@@ -1,5 +1,6 @@
 """What the rules are given, and what they find."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum
@@ -9,7 +10,8 @@ from typing import Literal, NamedTuple
 from fieldpact.artifacts.project import Project
 from fieldpact.contracts.config import Config
 from fieldpact.contracts.model import Contracts
-from fieldpact.impact.model import Change, Comparison, ConsumerHit, Impact
+from fieldpact.gate.contracted import Outcome, Reached, reached_contracts
+from fieldpact.impact.model import Change, ChangeKind, Comparison, ConsumerHit, Impact
 
 Verdict = Literal["block", "review", "pass"]
 
@@ -27,7 +29,7 @@ class Level(Enum):
 class Seat:
     """One signature that is needed. Any one of `names` can give it; with none, any insider."""
 
-    role: str  # such as "owner of `orders`"
+    role: str  # what they own, such as "`orders`"
     names: tuple[str, ...]
 
 
@@ -60,6 +62,7 @@ class Finding:
     seats: tuple[Seat, ...] = ()  # who must sign where the level is, or policy makes it, `review`
     subjects: tuple[tuple[str, str | None], ...] = ()  # models and columns, besides the changes'
     is_signed: bool = False
+    is_excused: bool = False  # it would shut the gate, but for the policy
 
 
 @dataclass
@@ -71,6 +74,24 @@ class Context:
     comparison: Comparison
     today: date
     config: Config = field(default_factory=Config)  # the base's
+    scores: "dict[Change, Score]" = field(default_factory=dict)  # `judge` fills them in
+
+    def changes_of_kind(self, kind: ChangeKind) -> list[Change]:
+        return [change for change in self.comparison.changes if change.kind == kind]
+
+    def places(self, outcome: Outcome) -> Iterator[tuple[Change, list[Reached]]]:
+        for change, reached in self.reached.items():
+            if places := [each for each in reached if each.outcome == outcome]:
+                yield change, places
+
+    @cached_property
+    def reached(self) -> dict[Change, list[Reached]]:
+        contracts = (self.base_contracts, self.head_contracts)
+        return {
+            change: reached_contracts(change, impacts, self.base, *contracts)
+            for change, impacts in self.impacts.items()
+            if self.base_contracts.datasets
+        }
 
     @cached_property
     def impacts(self) -> dict[Change, list[Impact]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from fieldpact.contracts.schema import Deprecation
 from fieldpact.impact.model import Change, label
 
 MAX_NAMED = 4
@@ -13,10 +14,21 @@ def count(number: int, noun: str) -> str:
 
 def listed(names: Iterable[str]) -> str:
     """`a`, `b` and `c`; a long list ends in a count."""
-    items = [f"`{name}`" for name in dict.fromkeys(names)]
+    return joined(f"`{name}`" for name in names)
+
+
+def joined(phrases: Iterable[str]) -> str:
+    items = list(dict.fromkeys(phrases))
     if len(items) > MAX_NAMED + 1:
         items[MAX_NAMED:] = [f"{len(items) - MAX_NAMED} more"]
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def read_instead(notice: Deprecation | None) -> str:
+    """A clause that tells a reader where to go."""
+    offered = (notice.replacements if notice else {}).items()
+    choices = ", or ".join(f"`{name}` for {use}" if use else f"`{name}`" for use, name in offered)
+    return f"read {choices} instead" if choices else "stop reading it"
 
 
 def what_happens(change: Change) -> str:
@@ -32,6 +44,7 @@ def what_happens(change: Change) -> str:
         "broken": "would no longer run",
         "unanalysed": "is edited, but could not be analysed",
         "reworded": "is reworded",
+        "deprecated": "is deprecated",
         "contract-weakened": "weakens its contract",
         "contract-changed": "changes its contract",
         "policy-changed": "is edited",

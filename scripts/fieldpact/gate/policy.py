@@ -29,19 +29,22 @@ def under_policy(findings: Iterable[Finding], policy: Policy, today: date) -> It
         written = policy.rules.get(finding.rule, finding.level.value)
         if written in ("off", False):
             continue
-        finding = replace(finding, level=Level(written), seats=_seats(finding, policy))
+        would_shut = finding.level in _SHUTTING
+        finding = replace(finding, level=Level(written))
+        if finding.level in _SHUTTING:
+            finding = replace(finding, seats=_seats(finding, policy))
         if finding.level is not Level.INFO:
             finding = _waived(finding, policy, today)
         if finding.level in _SHUTTING and (spell := _warn_only(policy, today)):
             outcome = "block" if finding.level is Level.BLOCK else "wait for signatures"
             finding = _noted(finding, Level.WARN, f"It would {outcome}, but the gate {spell}.")
-        yield finding
+        yield replace(finding, is_excused=would_shut and finding.level not in _SHUTTING)
 
 
 def _seats(finding: Finding, policy: Policy) -> tuple[Seat, ...]:
     """A seat for which the base names nobody goes to the policy's owners."""
     owners = tuple(as_list(policy.owners))
-    seats = finding.seats or (Seat("reviewer", ()),)
+    seats = finding.seats or (Seat("the project", ()),)
     return tuple(Seat(seat.role, tuple(sorted(seat.names or owners))) for seat in seats)
 
 

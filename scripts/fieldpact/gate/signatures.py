@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 @dataclass(frozen=True, slots=True)
 class Signature:
     by: str  # a login, with or without @
-    fingerprint: str
+    fingerprint: str  # empty for an approval that cannot be tied to one
     is_insider: bool = True  # belongs to the project, unlike a passer-by on a public one
 
 

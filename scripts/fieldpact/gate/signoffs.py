@@ -54,6 +54,8 @@ def _is_current(signature: Signature, report: Report) -> bool:
 
 
 def _objection(signature: Signature, report: Report, approvals: Approvals) -> str | None:
+    if not signature.fingerprint:
+        return "approved before this version was reported, and must approve again"
     if not _is_current(signature, report):
         return "signed another version of this change"
     is_author = account(signature.by) in map(account, approvals.authors)

@@ -1,76 +1,145 @@
-"""Edits to contracts."""
+"""Edits to the contracts of models and sources."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
-from fieldpact.artifacts.project import Node, Project
-from fieldpact.contracts.model import Contracts
+from fieldpact.artifacts.project import Column, Node, Project
+from fieldpact.contracts import weakening
+from fieldpact.contracts.model import Contract, Contracts
+from fieldpact.contracts.schema import ColumnContract
+from fieldpact.impact import schemas
+from fieldpact.impact.consumer_edits import consumer_changes
+from fieldpact.impact.edited_terms import edited_terms
 from fieldpact.impact.model import Change, ChangeKind
+from fieldpact.impact.walk import Walk
+from fieldpact.impact.weakened_tests import weakened_tests
+from fieldpact.lineage.dialects import rules_for
 
-_WORDING = {"description", "positive_examples", "negative_examples", "grain"}
-Terms = dict[str, Any]
+Spot = tuple[str, str | None]  # a model, and a column in lower case
 
 
-def contract_changes(
-    base: Project, head: Project, old: Contracts, new: Contracts
-) -> Iterator[Change]:
+def contract_changes(walk: Walk, old: Contracts, new: Contracts) -> Iterator[Change]:
+    """A column's YAML that comes or goes with the column is no change of its own."""
+    base, head = walk.base.project, walk.head.project
+    came, gone = _came_and_went(walk)
     for name in sorted((old.datasets.keys() | new.datasets.keys()) & base.nodes.keys()):
-        if name in head.nodes:
-            was, now = _terms(base.nodes[name], old), _terms(head.nodes[name], new)
-            for column in dict.fromkeys((*was, *now)):
-                yield from _change(name, column, was.get(column, {}), now.get(column, {}))
-    for name in sorted(old.consumers.keys() | new.consumers.keys()):
-        before, after = (msgspec.to_builtins(c.consumers.get(name)) or {} for c in (old, new))
-        yield from _change(name, None, before, after)
+        if name not in head.nodes:
+            continue
+        nodes = base.nodes[name], head.nodes[name]
+        was, now = old.datasets.get(name), new.datasets.get(name)
+        yield from _dataset_changes(*nodes, was, now)
+        if now is None:
+            gone.add((name, None))
+            continue
+        columns = [{key.lower(): each for key, each in node.columns.items()} for node in nodes]
+        for key in dict.fromkeys((*columns[0], *columns[1])):
+            is_covered = now.covers(key) or (was and was.covers(key))
+            if is_covered and (name, key) not in gone and (name, key) not in came:
+                before, after = (each.get(key) or Column(key) for each in columns)
+                yield from _column_changes(name, key, before, after, was, now)
+    yield from weakened_tests(base, head, old, gone)
+    yield from consumer_changes(base, head, old, new)
 
 
-def _terms(node: Node, contracts: Contracts) -> dict[str | None, Terms]:
-    contract = contracts.datasets.get(node.name)
+def unit_changes(base: Project, head: Project, old: Contracts, new: Contracts) -> Iterator[Change]:
+    """The same number in another unit is another fact, whatever the SQL says."""
+    for name in sorted(old.datasets.keys() & new.datasets.keys()):
+        for column in head.nodes[name].columns.values():
+            terms = (each.datasets[name].column(column.name) for each in (old, new))
+            was, now = (each and each.unit for each in terms)
+            if was and now and len({u.strip().lower().removesuffix("s") for u in (was, now)}) > 1:
+                key = schemas.yaml_key(column, rules_for(head.adapter))
+                before, after = f"unit: {was}", f"unit: {now}"
+                yield Change("meaning-changed", name, key, "values", before, after, essence=after)
+
+
+def _came_and_went(walk: Walk) -> tuple[set[Spot], set[Spot]]:
+    came: set[Spot] = set()
+    gone: set[Spot] = set()
+    for impact in (each for impacts in walk.reshaped.values() for each in impacts):
+        spot = (impact.model, impact.column and impact.column.lower())
+        if impact.effect == "breaks":
+            gone.add(spot)
+        elif impact.effect == "none" and impact.column:
+            came.add(spot)
+        if impact.change.kind == "renamed":
+            came.add((impact.model, (impact.change.after or "").lower()))
+    return came, gone
+
+
+def _dataset_changes(
+    old: Node, new: Node, was: Contract | None, now: Contract | None
+) -> Iterator[Change]:
+    losses: list[str] = []
+    if was and (now is None or (was.whole and not now.whole)):
+        losses.append("drops the whole contract")
+    elif was and now:
+        losses += weakening.of_dataset(was.dataset, now.dataset)
+    if was and old.enforced and not new.enforced:
+        losses.append("is no longer `enforced`")
+    if was and _table(old) != _table(new) and _table(old):
+        losses.append(f"is no longer built as `{_table(old)}`")
+    grains = [each.dataset.grain if each else None for each in (was, now)]
+    is_reworded = bool(grains[0]) and _words(grains[0]) != _words(grains[1])
+    kind: ChangeKind = "reworded" if is_reworded else "contract-changed"
+    before, after = (_dataset_terms(*side) for side in ((old, was), (new, now)))
+    if was and _table(old) != _table(new):
+        before["table"], after["table"] = _table(old), _table(new)
+    yield from edited_terms(kind, new.name, None, before, after, losses)
+
+
+def _table(node: Node) -> str | None:
+    """By its config, since the target may add to the name that dbt gives it."""
+    return None if node.materialized == "ephemeral" else node.config.get("alias") or node.name
+
+
+def _dataset_terms(node: Node, contract: Contract | None) -> dict[str, Any]:
     if contract is None:
         return {}
-    found: dict[str | None, Terms] = {None: msgspec.to_builtins(contract.dataset)}
-    if node.enforced:
-        found[None]["enforced"] = True
-    for name, column in node.columns.items():
-        found[name.lower()] = msgspec.to_builtins(contract.columns.get(name)) or {}
-        if words := " ".join(column.description.split()):
-            found[name.lower()]["description"] = words
-    return found
+    terms: dict[str, Any] = msgspec.to_builtins(contract.dataset)
+    return terms | ({"enforced": True} if node.enforced else {})
 
 
-def _change(model: str, column: str | None, was: Terms, now: Terms) -> Iterator[Change]:
-    keys = [
-        key for key in dict.fromkeys((*was, *now)) if _plain(was.get(key)) != _plain(now.get(key))
-    ]
-    if keys:
-        kind: ChangeKind = (
-            "reworded" if was and now and set(keys) <= _WORDING else "contract-changed"
+def _column_changes(
+    model: str, key: str, old: Column, new: Column, was: Contract | None, now: Contract
+) -> Iterator[Change]:
+    before, after = ((each and each.column(key)) or ColumnContract() for each in (was, now))
+    losses: list[str] = []
+    kind: ChangeKind = "contract-changed"
+    if was and was.covers(key):
+        losses += weakening.of_column(before, after, is_owned=bool(was.dataset.owners))
+        losses += (
+            f"drops its `{c}` constraint" for c in old.constraints if c not in new.constraints
         )
-        before, after = (
-            _lines({key: side[key] for key in keys if key in side}) for side in (was, now)
-        )
-        yield Change(kind, model, column, "none", before or None, after or None, essence=after)
+        if not now.covers(key) and not was.whole:
+            losses = ["drops the whole contract"]
+        is_redescribed = old.description and _words(old.description) != _words(new.description)
+        if is_redescribed or weakening.is_reworded(before, after):
+            kind = "reworded"
+    terms = _column_terms(old, before), _column_terms(new, after)
+    if _is_new_notice(before, after):
+        unsaid, said = ({"deprecated": side.pop("deprecated", None)} for side in terms)
+        # Saying so in the description is a part of deprecating.
+        if _words(old.description) in _words(new.description):
+            kind = "reworded" if weakening.is_reworded(before, after) else "contract-changed"
+        yield from edited_terms("deprecated", model, key, unsaid, said, [])
+    yield from edited_terms(kind, model, key, *terms, losses)
 
 
-def _plain(value: Any) -> Any:
-    """The order of a list means nothing in a contract."""
-    if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    return sorted(map(_text, value)) if isinstance(value, list) else value
+def _is_new_notice(before: ColumnContract, after: ColumnContract) -> bool:
+    was, now = before.deprecated, after.deprecated
+    return now is not None and (was is None or (not was.remove_after and bool(now.remove_after)))
 
 
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _column_terms(column: Column, contract: ColumnContract) -> dict[str, Any]:
+    terms: dict[str, Any] = msgspec.to_builtins(contract)
+    return terms | {
+        "description": _words(column.description) or None,
+        "constraints": list(column.constraints) or None,
+    }
 
 
-def _lines(terms: Terms) -> str:
-    lines = []
-    for key, value in terms.items():
-        if isinstance(value, list) and any(isinstance(each, dict) for each in value):
-            lines += [f"{key}:", *(f"  - {_text(each)}" for each in value)]
-        else:
-            lines.append(f"{key}: {_text(value)}")
-    return "\n".join(lines)
+def _words(text: str | None) -> str:
+    return " ".join((text or "").split())

@@ -109,7 +109,7 @@ def _level_runs(old: Compiled, new: Compiled, edits: Edits) -> set[str]:
 
 def is_registry(node: Node) -> bool:
     """The registry's SQL is the contracts themselves, written out as literals."""
-    return REGISTRY_TAG in (node.config.get("tags") or ())
+    return node.package == "fieldpact" and REGISTRY_TAG in (node.config.get("tags") or ())
 
 
 def _portable(node: Node, side: Side) -> str:

@@ -141,8 +141,8 @@ def _uncompiled(model: Compiled, incremental: bool) -> Iterator[tuple[str, str]]
         if "incremental" in _causes(tag, model):
             block = _branches(tag)
             body = block.incremental if incremental else block.full
-            if plain(source_of(body)):
-                extra = re.sub(r"not|is_incremental|[\s()]", "", tag.branches[0][0])
+            extra = re.sub(r"not|is_incremental|[\s()]", "", tag.branches[0][0])
+            if extra or plain(source_of(body)):
                 condition = f"(if {tag.branches[0][0]}) " if extra else ""
                 yield (
                     extra + model.template.origin(body).text,

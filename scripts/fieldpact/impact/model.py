@@ -18,6 +18,7 @@ ChangeKind = Literal[
     "broken",  # the model's own SQL would no longer run; `after` says why
     "unanalysed",  # edited, but its SQL could not be followed; `after` says why
     "reworded",  # a contracted column's description or examples
+    "deprecated",
     "contract-weakened",  # it promises or checks less than it did
     "contract-changed",  # any other edit to a contract
     "policy-changed",  # an edit to fieldpact.yml
@@ -59,6 +60,8 @@ class Change:
     essence: str = ""
     id: str = ""
     witness: Witness | None = None
+    details: tuple[str, ...] = ()  # how a contract is weakened, as clauses that follow "it"
+    is_consumer: bool = False  # `model` names an exposure
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +138,14 @@ class ConsumerHit:
 
 
 @dataclass(frozen=True, slots=True)
+class DeprecatedUse:
+    model: str
+    column: str
+    reader: str  # a model, an analysis or a consumer
+    is_new: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Unanalysed:
     model: str
     reason: str
@@ -152,4 +163,6 @@ class Comparison:
     places: list[Place] = field(default_factory=list)
     rebuild: list[str] = field(default_factory=list)  # dbt selectors
     cleared: int = 0  # models below a change that it does not reach
+    deprecated_uses: list[DeprecatedUse] = field(default_factory=list)
+    to_tell: dict[Change, list[ConsumerHit]] = field(default_factory=dict)  # of a deprecation
     contradictions: list[Contradiction] = field(default_factory=list)

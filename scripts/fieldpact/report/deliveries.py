@@ -3,7 +3,7 @@
 from collections import Counter
 
 from fieldpact.report.escape import one_line
-from fieldpact.report.json_output import _document
+from fieldpact.report.json_output import document
 from fieldpact.report.notice import Delivery
 
 
@@ -22,7 +22,7 @@ def as_text(deliveries: list[Delivery]) -> str:
 
 
 def as_json(deliveries: list[Delivery], **about: str) -> str:
-    return _document(
+    return document(
         **about,
         deliveries=[
             {

@@ -3,7 +3,7 @@
 from fieldpact.gate.model import Report
 from fieldpact.gate.phrases import count, what_happens
 from fieldpact.impact.model import Change, Comparison
-from fieldpact.report import wording
+from fieldpact.report import gate_wording, wording
 from fieldpact.report.escape import code, fenced, one_line, plain, prose
 
 MAX_CHARACTERS = 60_000  # GitHub refuses a comment of over 65,536
@@ -24,11 +24,12 @@ def render(report: Report) -> str:
 def _comment(report: Report, limit: int) -> str:
     comparison = report.comparison
     changes = wording.ranked_changes(report)
-    shown = [c for c in changes if c.effect != "none"][: min(limit, MAX_OPEN_CHANGES)]
-    folded = [change for change in changes if change not in shown]
     shut = report.verdict != "pass"
     headlined = report.findings[0].changes if shut else ()
-    other_findings = [f"{f.level.value}: {f.message}" for f in report.findings[int(shut) :]]
+    shown = [c for c in changes if c.effect != "none" or c in headlined]
+    del shown[min(limit, MAX_OPEN_CHANGES) :]
+    folded = [change for change in changes if change not in shown]
+    other_findings = [f"{wording.level(f)}: {f.message}" for f in report.findings[int(shut) :]]
     reached = wording.downstream(comparison)
     reach = [
         f"`{model}`: {', '.join(wording.capped(parts, MAX_COLUMNS))}"
@@ -41,15 +42,17 @@ def _comment(report: Report, limit: int) -> str:
     top = max(report.scores.values(), key=lambda score: score.total, default=None)
     blocks = [
         f"**{prose(wording.headline(report))}**",
-        *(_change(c, captioned=c is not shown[0] or c not in headlined) for c in shown),
+        *(_change(c, comparison, captioned=c is not shown[0] or c not in headlined) for c in shown),
         prose(wording.score(top)) if top and top.total else "",
         _bullets(other_findings, min(limit, 10)),
         _consumers(comparison, limit),
-        _next_steps(wording.actions(report), min(limit, 5)),
+        _signoffs(report, limit),
+        _bullets(gate_wording.refusals(report), min(limit, 5)),
+        _next_steps(gate_wording.actions(report), min(limit, 5)),
         _fold(wording.places_title(comparison), _places(comparison, limit)),
         _fold(
             count(len(folded), "other change" if shown else "change"),
-            "\n\n".join(wording.capped([_change(c) for c in folded], limit)),
+            "\n\n".join(wording.capped([_change(c, comparison) for c in folded], limit)),
         ),
         _fold(f"{count(len(reach), 'model')} reached downstream", _bullets(reach, limit)),
         _fold(count(len(comparison.notes), "note"), _bullets(comparison.notes, limit)),
@@ -59,7 +62,7 @@ def _comment(report: Report, limit: int) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _change(change: Change, captioned: bool = True) -> str:
+def _change(change: Change, comparison: Comparison, captioned: bool = True) -> str:
     lines = wording.diff_lines(change)
     if len(lines) > MAX_DIFF_LINES:
         half = MAX_DIFF_LINES // 2
@@ -68,7 +71,20 @@ def _change(change: Change, captioned: bool = True) -> str:
     # A context line such as `/* note */` must not look like a GitLab quick action.
     lines = [f"·{line[1:]}" if line.lstrip().startswith("/") else line for line in lines]
     caption = prose(what_happens(change)) + (":" if lines else ".") if captioned else ""
-    return "\n".join(filter(None, (caption, fenced(lines, "diff") if lines else "")))
+    edit = "\n".join(filter(None, (caption, fenced(lines, "diff") if lines else "")))
+    evidence = gate_wording.evidence(change, comparison)
+    rows = [f"{prose(sentence)} {code(row, MAX_LINE_WIDTH)}" for sentence, row in evidence]
+    return "\n\n".join(filter(None, (edit, *rows)))
+
+
+def _signoffs(report: Report, limit: int) -> str:
+    signoffs = gate_wording.shown_signoffs(report)
+    rows = [f"| Must sign | As owner of | {gate_wording.signoffs_title(report)} |", "|---|---|---|"]
+    cells = (gate_wording.signers, gate_wording.roles, gate_wording.status)
+    rows += [f"| {' | '.join(prose(cell(each)) for cell in cells)} |" for each in signoffs[:limit]]
+    if len(signoffs) > limit:
+        rows.append(f"| and {len(signoffs) - limit:,} more | | |")
+    return "\n".join(rows) if signoffs else ""
 
 
 def _consumers(comparison: Comparison, limit: int) -> str:

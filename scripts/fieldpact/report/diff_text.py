@@ -3,11 +3,12 @@
 from fieldpact.gate.model import Report
 from fieldpact.gate.phrases import what_happens
 from fieldpact.impact.model import Comparison
-from fieldpact.report import wording
+from fieldpact.report import gate_wording, wording
 from fieldpact.report.escape import one_line
 from fieldpact.report.terminal import Line, join_lines
 
 STYLES = {"block": "red", "review": "yellow", "warn": "yellow", "pass": "green", "info": "none"}
+STYLES["signed"] = "green"
 DIFF_STYLES = {"-": "red", "+": "green", " ": "dim"}
 MAX_MODELS = 30
 MAX_COLUMNS = 6
@@ -20,10 +21,12 @@ def render(report: Report, colour: bool = False) -> str:
     for change in wording.ranked_changes(report):
         changes.append(Line(one_line(what_happens(change))))
         changes += [Line(f"  {line}", DIFF_STYLES[line[0]]) for line in wording.diff_lines(change)]
+        for sentence, row in gate_wording.evidence(change, comparison):
+            changes += _plain([sentence, row], indent="  ")
         if report.scores[change].total:
             changes.append(Line(f"  {wording.score(report.scores[change])}", "dim"))
     for finding in report.findings:
-        level = finding.level.value
+        level = wording.level(finding)
         findings.append(
             Line(one_line(f"{level} [{finding.rule}] {finding.message}"), STYLES[level])
         )
@@ -40,7 +43,8 @@ def render(report: Report, colour: bool = False) -> str:
         "Consumers reached": _consumers(comparison),
         wording.places_title(comparison): _places(comparison),
         "Findings": findings,
-        "Next": _plain(wording.actions(report)),
+        gate_wording.signoffs_title(report): _signoffs(report),
+        "Next": _plain(gate_wording.actions(report)),
         "Notes": _plain(comparison.notes),
         f"To rebuild ({wording.cleared(comparison)})": _plain([command] if command else []),
     }
@@ -53,8 +57,17 @@ def render(report: Report, colour: bool = False) -> str:
     return join_lines(lines, colour)
 
 
-def _plain(sentences: list[str]) -> list[Line]:
-    return [Line(one_line(sentence)) for sentence in sentences]
+def _plain(sentences: list[str], indent: str = "") -> list[Line]:
+    return [Line(indent + one_line(sentence)) for sentence in sentences]
+
+
+def _signoffs(report: Report) -> list[Line]:
+    cells = (gate_wording.signers, gate_wording.status, gate_wording.roles)
+    rows = [
+        tuple(one_line(cell(signoff)).replace("`", "") for cell in cells)
+        for signoff in gate_wording.shown_signoffs(report)
+    ]
+    return _table(("who", "status", "as owner of"), rows) + _plain(gate_wording.refusals(report))
 
 
 def _consumers(comparison: Comparison) -> list[Line]:

@@ -19,9 +19,9 @@ def one_line(text: str, limit: int | None = None) -> str:
     return line if limit is None or len(line) <= limit else f"{line[: limit - 1]}…"
 
 
-def code(text: str) -> str:
+def code(text: str, limit: int = 200) -> str:
     """A Markdown code span."""
-    return "`" + one_line(text, 200).replace("`", "'").replace("|", "¦") + "`"
+    return "`" + one_line(text, limit).replace("`", "'").replace("|", "¦") + "`"
 
 
 def plain(text: str) -> str:

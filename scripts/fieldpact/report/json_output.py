@@ -12,7 +12,7 @@ SCHEMA_VERSION = 1
 
 def diff(report: Report) -> str:
     comparison = report.comparison
-    return _document(
+    return document(
         verdict=report.verdict,
         fingerprint=report.fingerprint,
         changes=[
@@ -29,7 +29,7 @@ def diff(report: Report) -> str:
                 "score_parts": {
                     name: part._asdict() for name, part in report.scores[change]._asdict().items()
                 },
-                "witness": None,
+                "witness": change.witness,
             }
             for change in comparison.changes
         ],
@@ -80,9 +80,23 @@ def diff(report: Report) -> str:
                 "message": finding.message,
                 "action": finding.action,
                 "changes": [change.id for change in finding.changes],
+                "signed": finding.is_signed,
             }
             for finding in report.findings
         ],
+        contradictions=[
+            {
+                "change": each.change.id,
+                "model": each.model,
+                "column": each.column,
+                "case": each.case,
+                "counter_example": each.is_counter_example,
+                "witness": each.witness,
+            }
+            for each in comparison.contradictions
+        ],
+        signoffs=report.signoffs,
+        refused_signatures=report.refusals,
         unanalysed=comparison.unanalysed,
         notes=comparison.notes,
         selector=" ".join(comparison.rebuild),
@@ -92,7 +106,7 @@ def diff(report: Report) -> str:
 
 
 def lineage(graph: FieldGraph) -> str:
-    return _document(
+    return document(
         coverage={"models": graph.models, "analysed": graph.analysed},
         unanalysed=graph.unanalysed,
         edges=[
@@ -106,6 +120,6 @@ def lineage(graph: FieldGraph) -> str:
     )
 
 
-def _document(**keys: Any) -> str:
+def document(**keys: Any) -> str:
     encoded = msgspec.json.encode({"schema_version": SCHEMA_VERSION, **keys})
     return msgspec.json.format(encoded).decode() + "\n"

@@ -3,7 +3,7 @@
 import shlex
 from difflib import SequenceMatcher
 
-from fieldpact.gate.model import Level, Report, Score
+from fieldpact.gate.model import Finding, Level, Report, Score
 from fieldpact.gate.phrases import count, what_happens
 from fieldpact.gate.rules.unanalysed import ID as UNANALYSED
 from fieldpact.impact.model import Change, Comparison, ConsumerHit, Impact, Place
@@ -23,7 +23,7 @@ def headline(report: Report) -> str:
     changes, consumers = report.comparison.changes, report.comparison.consumers
     summary = "no change of meaning found"
     if changes:
-        summary = f"{count(len(changes), 'change')}, and no contract found broken"
+        summary = f"{count(len(changes), 'change')}, {_why_passed(report)}"
     if consumers:
         summary += f"; {count(len(consumers), 'consumer')} reached"
     if unanalysed := sum(finding.rule == UNANALYSED for finding in report.findings):
@@ -31,6 +31,14 @@ def headline(report: Report) -> str:
     if warnings := sum(finding.level is Level.WARN for finding in report.findings):
         return f"Passed with {count(warnings, 'warning')}: {summary}."
     return f"Passed: {summary}."
+
+
+def _why_passed(report: Report) -> str:
+    if report.signoffs:
+        return "signed by all who had to"
+    if any(finding.is_excused for finding in report.findings):
+        return "which the policy lets through"
+    return "and no contract found broken"
 
 
 def _what_if_headline(report: Report) -> str:
@@ -132,8 +140,8 @@ def capped(items: list[str], limit: int) -> list[str]:
     return items if len(items) <= limit else [*items[:limit], f"and {len(items) - limit:,} more"]
 
 
-def actions(report: Report) -> list[str]:
-    return list(dict.fromkeys(finding.action for finding in report.findings))
+def level(finding: Finding) -> str:
+    return "signed" if finding.is_signed else finding.level.value
 
 
 def diff_lines(change: Change) -> list[str]:

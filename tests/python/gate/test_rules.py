@@ -1,132 +1,255 @@
-"""Each rule on given changes and impacts. tests/python/cli starts from SQL."""
+"""Each rule, from SQL and YAML: an edit that it fires on, and a near miss that it does not."""
 
 import pkgutil
-from datetime import date
+from pathlib import Path
 
 import pytest
 
-from fieldpact.contracts.read import read_contracts
 from fieldpact.gate import rules
-from fieldpact.gate.judge import fingerprint, judge
-from fieldpact.gate.model import Context
-from fieldpact.impact.model import Change, Comparison, Impact, Unanalysed
-from projects import meta, project
+from gate.changes import (
+    ADD,
+    DROP,
+    MOVE_READER,
+    NO_EXAMPLE,
+    PAID,
+    REDEFINE,
+    WIDEN,
+    Shop,
+    deprecate,
+    judged,
+    levels,
+    put,
+    report_on,
+    sql,
+    version,
+)
 
-BLOCKED = ("block", ["major-version-missing"])
-SILENT = ("pass", [])
+MAJOR = version("2.0.0")
+DUE = (*ADD, deprecate("paid", "2026-06-14"), put("tests", {}))
+NOT_DUE = (*ADD, deprecate("paid", "2026-06-15"), put("tests", {}))
+RENAME = sql("orders", "paid from", "paid as is_paid from")
+RETYPE = sql("orders", "amount,", "cast(amount as varchar) as amount,")
+TYPED = sql("orders", "amount,", "cast(amount as integer) as amount,")
+FILTER = sql("stg", "'orders') }}", "'orders') }} where id > 0")
+UNCONTRACTED = (put("contract", None), put("columns", {}))
+NEW_READER = put("models.report", "select id from {{ ref('orders') }} where paid")
+CRITICAL = put("readers.revenue.criticality", "high")
+UNREADABLE = put("models.orders", "select from from")
+REQUIRES = put("readers.revenue.requires", {"orders": ">=1.9,<2"})
+THRESHOLD = put("config.policy.score_threshold", 7)
+
+# rule: (level, the base's edits, edits that fire it, edits that do not)
+CASES = {
+    "example-contradicted": ("block", (), [WIDEN, MAJOR], [sql("stg", PAID, "status = 'open'")]),
+    "renamed": ("block", (), [RENAME], [sql("orders", "paid from", "paid, paid as is_paid from")]),
+    "removed-unannounced": ("block", (), [*DROP, MAJOR], [sql("stg", "id,", "id, 1 as x,")]),
+    "removed-early": ("block", NOT_DUE, [*DROP, MAJOR], [MOVE_READER]),
+    "removed-in-use": ("block", DUE, [*DROP, MAJOR], [MOVE_READER]),
+    "sql-breaks": ("block", (), [sql("stg", " amount,", "")], [sql("stg", "id,", "id, 1 as x,")]),
+    "major-version-missing": ("block", (), [WIDEN, NO_EXAMPLE, version("1.10.0")], REDEFINE),
+    "deprecated-new-use": (
+        "block",
+        DUE,
+        [NEW_READER],
+        [put("models.report", "select id from {{ ref('orders') }}")],
+    ),
+    "minor-version-missing": ("block", (), [*ADD, version("1.9.1")], [*ADD, version("1.10.0")]),
+    "meaning-changed": ("review", (), REDEFINE, [sql("stg", PAID, "('paid' = status)")]),
+    "retyped": (
+        "review",
+        [TYPED],
+        [sql("orders", "integer", "varchar"), MAJOR],
+        [sql("orders", "integer", "int4")],
+    ),
+    "rows-changed": (
+        "review",
+        (),
+        [FILTER, MAJOR],
+        [sql("stg", "'orders') }}", "'orders') }} order by id")],
+    ),
+    "high-score": ("review", [*UNCONTRACTED, CRITICAL, THRESHOLD], [WIDEN], [RETYPE]),
+    "contract-weakened": ("review", (), [NO_EXAMPLE], [put("columns.paid.required", True)]),
+    "requires-unmet": ("review", [REQUIRES], [MAJOR], [version("1.10.0")]),
+    "added-undefined": ("review", (), [ADD[0], version("1.10.0")], [*ADD, version("1.10.0")]),
+    "reworded": (
+        "review",
+        (),
+        [put("descriptions.paid", "We were paid.")],
+        [put("descriptions.paid", "We hold\nthe money.\n")],
+    ),
+    "policy-changed": (
+        "review",
+        (),
+        [put("config.policy.mode", "warn")],
+        [put("config.policy.mode", "enforce")],
+    ),
+    "unanalysed": ("review", (), [UNREADABLE], [RETYPE]),
+    "deprecated": (
+        "info",
+        ADD,
+        [deprecate("paid", "2026-12-31")],
+        [put("columns.paid.required", True)],
+    ),
+    "deprecated-in-use": (
+        "warn",
+        [*DUE, NEW_READER],
+        [sql("report", "id", "id, amount")],
+        [sql("stg", "id,", "id, 1 as x,")],
+    ),
+}
 
 
-def version(number):
-    return meta(version=number, owners={"semantic": "@acme/data"})
-
-
-def judged(change, reach=None, *, base=None, head=None, unanalysed=()):
-    """`reach` is (column, effect, confidence) in `mart`; `base` and `head` are `mart`'s YAML."""
-    sides = [
-        project({"stg": "select 1", "mart": "select 1"}, yaml={"mart": keys or {}})
-        for keys in (base, base if head is None else head)
-    ]
-    impacts = []
-    if reach:
-        column, effect, confidence = reach
-        impacts.append(Impact(change, "mart", column, effect, "select", confidence, distance=1))
-    comparison = Comparison([change] if change else [], impacts, unanalysed=list(unanalysed))
-    return judge(Context(*sides, *map(read_contracts, sides), comparison, date(2026, 1, 1)))
-
-
-def outcome(*arguments, **parts):
-    report = judged(*arguments, **parts)
-    return report.verdict, [finding.rule for finding in report.findings]
-
-
-def redefined(model, column="paid"):
-    return Change("meaning-changed", model, column, "values")
-
-
-def test_every_rule_file_is_registered_under_an_id_of_its_own():
+def test_every_rule_file_is_registered_tested_and_documented():
     files = {f"{rules.__name__}.{module.name}" for module in pkgutil.iter_modules(rules.__path__)}
     assert {rule.__name__ for rule in rules.RULES} == files
-    assert len({rule.ID for rule in rules.RULES}) == len(files)
+    assert sorted(rule.ID for rule in rules.RULES) == sorted(CASES)
+    manual = (Path(__file__).parents[3] / "docs/gate.md").read_text(encoding="utf-8")
+    assert [rule for rule in CASES if f"| `{rule}` |" not in manual] == []
+
+
+@pytest.mark.parametrize("rule", CASES)
+def test_it_fires(rule):
+    level, given, edits, _ = CASES[rule]
+    report = report_on(*edits, given=given)
+    assert levels(report).get(rule) == level
+    assert all(finding.action.endswith(".") for finding in report.findings)
+
+
+@pytest.mark.parametrize("rule", CASES)
+def test_it_does_not_fire(rule):
+    _, given, _, edits = CASES[rule]
+    assert rule not in levels(report_on(*edits, given=given))
+
+
+@pytest.mark.parametrize("rule", CASES)
+def test_a_project_against_itself_is_silent(rule):
+    _, given, edits, _ = CASES[rule]
+    shop = Shop().edited(*given, *edits)
+    assert judged(shop, shop).findings == []
 
 
 @pytest.mark.parametrize(
-    ("head", "expected"),
+    ("given", "edits", "expected"),
     [
-        (version("9.1.0"), BLOCKED),
-        (version("9.2.0"), BLOCKED),
-        (version("8.0.0"), BLOCKED),
-        ({}, BLOCKED),
-        (version("10.0.0"), ("review", ["meaning-changed"])),
+        ((), [RENAME, put("columns.paid", ...), put("columns.is_paid", {})], {"renamed": "block"}),
+        ((), [*DROP[:2]], {"removed-unannounced": "block"}),
+        ((*DUE, MOVE_READER), DROP, {"major-version-missing": "block"}),
+        ((*DUE, MOVE_READER), [*DROP, MAJOR], {}),
+        (DUE, [*DROP, MAJOR, MOVE_READER], {"removed-in-use": "review"}),
+        ((*DUE, put("readers.revenue.fields", {})), [*DROP, MAJOR], {"removed-in-use": "review"}),
+        ((), [put("columns.amount.unit", "dollars")], {"major-version-missing": "block"}),
+        ((), [put("columns.amount.unit", "Cent")], {}),
+        ([put("contract.version", ...)], ADD, {}),
+        (UNCONTRACTED, [WIDEN], {}),
     ],
 )
-def test_only_a_higher_major_version_lifts_the_block(head, expected):
-    assert outcome(redefined("mart"), base=version("9.1.0"), head=head) == expected
+def test_one_edit_gives_one_finding(given, edits, expected):
+    assert levels(report_on(*edits, given=given)) == expected
 
 
-def test_the_base_decides_who_reviews():
-    head = meta(version="2.0.0", owners={"semantic": "@me"})
-    [finding] = judged(redefined("mart"), base=version("1.0.0"), head=head).findings
-    assert finding.action == "Ask `@acme/data` to review the change."
+def test_a_deprecation_that_leaves_no_time_needs_signatures():
+    assert levels(report_on(deprecate("paid", "2026-01-01")))["deprecated"] == "review"
 
 
-def test_a_change_needs_no_version_where_the_base_has_no_contract():
-    assert outcome(redefined("mart"), head=version("1.0.0")) == SILENT
-    assert outcome(redefined("stg"), base=version("1.0.0")) == SILENT
-
-
-@pytest.mark.parametrize(
-    ("change", "expected"),
-    [
-        (redefined("mart", "PAID"), BLOCKED),
-        (redefined("mart", "note"), SILENT),
-        (Change("rows-changed", "mart", None, "rows"), BLOCKED),
-    ],
-)
-def test_a_contract_on_one_column_binds_that_column_and_the_rows(change, expected):
-    assert outcome(change, base={"columns": {"paid": meta(required=True)}}) == expected
-
-
-@pytest.mark.parametrize(
-    ("change", "reach", "expected"),
-    [
-        (redefined("stg"), ("paid", "values", "high"), BLOCKED),
-        (redefined("stg"), (None, "rows", "medium"), BLOCKED),
-        (redefined("stg"), (None, "values", "low"), SILENT),
-        (Change("added", "stg", "tip", "none"), ("tip", "none", "high"), SILENT),
-        (Change("added", "stg", "tip", "none"), (None, "rows", "high"), BLOCKED),
-    ],
-)
-def test_an_edit_upstream_is_judged_by_what_it_does_to_the_contract(change, reach, expected):
-    assert outcome(change, reach, base=version("1.0.0")) == expected
-
-
-@pytest.mark.parametrize("base", [None, version("1.0.0")])
-def test_sql_that_would_not_run_is_blocked_once_with_or_without_a_contract(base):
-    removed = Change("removed", "stg", "paid", "breaks")
-    broken = Change("broken", "mart", None, "breaks", after="no column `paid`")
-    assert outcome(removed, (None, "breaks", "high"), base=base) == ("block", ["sql-breaks"])
-    assert outcome(broken, base=base) == ("block", ["sql-breaks"])
-    assert outcome(removed, base=base) == SILENT
-
-
-def test_sql_that_may_not_run_is_a_warning():
-    report = judged(Change("removed", "stg", "paid", "breaks"), (None, "breaks", "medium"))
+def test_consumers_further_down_are_told_of_a_deprecation():
+    far = put("readers.far", {"approvers": "@acme/far", "fields": {"report": ["id"]}})
+    report = report_on(deprecate("paid", "2026-12-31"), given=[*ADD, NEW_READER, far])
+    [notice] = [finding for finding in report.findings if finding.rule == "deprecated"]
+    assert {seat.names for seat in notice.seats} == {("@acme/far",), ("@acme/finance",)}
+    assert "read `settled` instead" in notice.action
     assert report.verdict == "pass"
-    assert report.findings[0].message == "`stg.paid` is removed, so `mart` may no longer run."
 
 
-@pytest.mark.parametrize(("base", "verdict"), [(None, "pass"), (version("1.0.0"), "review")])
-def test_unanalysed_sql_is_always_a_finding(base, verdict):
-    edit = Change("unanalysed", "mart", None, "values", after="it is Python")
-    unknown = [Unanalysed("mart", "it is Python")]
-    for change, listed in ((edit, unknown), (edit, []), (None, unknown)):
-        assert outcome(change, base=base, unanalysed=listed) == (verdict, ["unanalysed"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        put("readers.other", {"fields": {"orders": ["PAID"]}}),
+        put("analyses.query", "select id from {{ ref('orders') }} where paid"),
+        put("models.copy", "select * from {{ ref('orders') }}"),
+        sql("report", "select id", "select id, not paid as owed"),
+    ],
+)
+def test_each_kind_of_new_use_is_blocked(edit):
+    assert levels(report_on(edit, given=[*DUE, NEW_READER]))["deprecated-new-use"] == "block"
 
 
-def test_the_fingerprint_follows_meaning_and_not_order_or_layout():
-    def edit(column, essence, after=""):
-        return Change("meaning-changed", "mart", column, "values", after=after, essence=essence)
+def test_moving_an_old_use_into_a_model_of_its_own_is_no_new_use():
+    step = put("models.step", "select id from {{ ref('orders') }} where paid")
+    report = report_on(
+        step, put("models.report", "select id from {{ ref('step') }}"), given=[*DUE, NEW_READER]
+    )
+    assert levels(report) == {"deprecated-in-use": "warn"}
 
-    original = fingerprint([edit("a", "1"), edit("b", "2")])
-    assert original == fingerprint([edit("b", "2", after="spaced  out"), edit("a", "1")])
-    assert original != fingerprint([edit("a", "1"), edit("b", "3")])
+
+def test_a_model_whose_requirement_is_unmet_is_blocked_with_the_migration_note():
+    needs = put("yaml.report", {"config": {"meta": {"fieldpact": {"requires": {"orders": "<2"}}}}})
+    report = report_on(MAJOR, put("contract.migration", "Read settled."), given=[NEW_READER, needs])
+    assert levels(report) == {"requires-unmet": "block"}
+    assert report.findings[0].action.endswith("Read settled.")
+
+
+STRICT = (
+    put("contract.key", ["id"]),
+    put("contract.freshness_sla", "2 hours"),
+    put("columns.id", {"required": True, "pattern": "[0-9]+"}),
+    deprecate("amount", "2026-12-31"),
+    CRITICAL,
+    REQUIRES,
+)
+TEST = "tests.paid_has_amount"
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "signer"),
+    [
+        ("contract", None, "@acme/data"),
+        ("contract.version", "1.8.0", "@acme/data"),
+        ("contract.key", ["id", "status"], "@acme/data"),
+        ("contract.freshness_sla", "121 minutes", "@acme/data"),
+        ("contract.owners.semantic", "@the-author", "@acme/data"),
+        ("settings.contract.enforced", False, "@acme/data"),
+        ("settings.alias", "orders_new", "@acme/data"),
+        ("columns.paid.owners", {"semantic": "@the-author"}, "@acme/data"),
+        ("columns.paid.negative_examples", [{"case": "refunded"}], "@acme/data"),
+        ("columns.status.allowed_values", ["paid", "refunded", "open", "lost"], "@acme/data"),
+        ("columns.id.required", False, "@acme/data"),
+        ("columns.id.pattern", ".*", "@acme/data"),
+        ("columns.amount.deprecated", ..., "@acme/data"),
+        ("columns.amount.deprecated.remove_after", "2026-07-01", "@acme/data"),
+        (TEST, ..., "@acme/data"),
+        (f"{TEST}.config.severity", "WARN", "@acme/data"),
+        (f"{TEST}.config.where", "false", "@acme/data"),
+        (f"{TEST}.config.error_if", ">1000", "@acme/data"),
+        (f"{TEST}.kwargs.then", "true", "@acme/data"),
+        ("readers.revenue", ..., "@acme/finance"),
+        ("readers.revenue.fields.orders", ["id"], "@acme/finance"),
+        ("readers.revenue.criticality", "medium", "@acme/finance"),
+        ("readers.revenue.approvers", "@the-author", "@acme/finance"),
+        ("readers.revenue.requires.orders", ">=1.9", "@acme/finance"),
+    ],
+)
+def test_a_weaker_contract_waits_for_the_owner_that_the_base_names(path, value, signer):
+    report = report_on(put(path, value), given=STRICT)
+    assert levels(report)["contract-weakened"] == "review"
+    assert (signer,) in [signoff.names for signoff in report.signoffs]
+    assert "the-author" not in str(report.signoffs)
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("contract.freshness_sla", "120 minutes"),
+        ("contract.owners.semantic", ["@acme/data"]),
+        ("columns.status.allowed_values", ["open", "paid"]),
+        ("columns.status.positive_examples", [{"case": "paid", "when": "paid", "value": "paid"}]),
+        ("columns.amount.deprecated.remove_after", "2027-07-01"),
+        ("descriptions.id", "The order's number."),
+        (f"{TEST}.kwargs.then", "amount  >\n0"),
+        (f"{TEST}.config.error_if", "!= 0"),
+        ("readers.revenue.fields.orders", ["paid", "id", "status"]),
+        ("readers.revenue.requires.orders", "~=1.9.0"),
+        ("readers.other", {"fields": {"orders": ["id"]}}),
+    ],
+)
+def test_a_contract_as_strong_as_before_passes(path, value):
+    assert report_on(put(path, value), given=STRICT).verdict == "pass"

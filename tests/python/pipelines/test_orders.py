@@ -48,8 +48,13 @@ def report_sql(base):
 
 
 @pytest.fixture(scope="module")
-def pull_request(base, compiled):
-    return json_report("diff", base, compiled("retyped", incidents.retype_amount))
+def retyped(compiled):
+    return compiled("retyped", incidents.retype_amount)
+
+
+@pytest.fixture(scope="module")
+def pull_request(base, retyped):
+    return json_report("diff", base, retyped)
 
 
 @pytest.fixture(scope="module")
@@ -93,8 +98,20 @@ def test_the_retype_scores_18(report):
     assert set(scores) == {18}
 
 
-def test_the_pull_request_cannot_merge(pull_request):
-    assert pull_request[0] == 1
+def test_the_pull_request_waits_until_every_owner_has_signed(pull_request, base, retyped, tmp_path):
+    code, report = pull_request
+    assert (code, report["verdict"]) == (1, "review")
+    teams = [signoff["names"][0] for signoff in report["signoffs"]]
+    assert len(teams) == 7  # the model's owner, three departments and three APIs
+    approvals = [
+        {"by": f"reviewer-{at}", "teams": team, "fingerprint": report["fingerprint"]}
+        for at, team in enumerate(teams)
+    ]
+    file = tmp_path / "approvals.json"
+    for given, outcome in ((approvals[1:], (1, "review")), (approvals, (0, "pass"))):
+        file.write_text(json.dumps(given))
+        code, signed = json_report("diff", base, retyped, "--approvals", file)
+        assert (code, signed["verdict"]) == outcome
 
 
 def test_only_the_contract_notices_that_dt_gained_a_time(producer_changed, report_sql):

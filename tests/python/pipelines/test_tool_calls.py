@@ -107,7 +107,11 @@ def test_the_sql_edit_is_blocked_and_names_every_consumer(base, compiled):
         "rerank_daily_training_set",
         "failure_case_eval_sampler",
     }
+    assert sum(consumer["criticality"] == "high" for consumer in report["consumers"]) == 3
     assert report["unanalysed"] == []
+    [proof] = report["contradictions"]
+    assert (proof["case"], proof["witness"]["after"]) == ("provider timed out", True)
+    assert proof["witness"]["row"]["error_type"] == "timeout"
 
 
 def test_the_project_passes_against_itself(healthy, base):

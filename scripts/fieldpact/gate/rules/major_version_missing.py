@@ -2,40 +2,57 @@
 
 from collections.abc import Iterator
 
+from fieldpact.gate.contracted import Reached
 from fieldpact.gate.model import Context, Finding, Level
 from fieldpact.gate.phrases import listed
-from fieldpact.gate.versions import Redefinition, describe, redefinitions
+from fieldpact.gate.redefinitions import describe, subjects
+from fieldpact.gate.seats import consumer_seats, owner_seats
 from fieldpact.impact.model import Change
 
 ID = "major-version-missing"
 
 
 def check(context: Context) -> Iterator[Finding]:
-    for change, found in redefinitions(context):
-        if silent := [each for each in found if not each.announced]:
+    for change, places in context.reached.items():
+        silent = [
+            each
+            for each in places
+            if each.is_sure and _needs_major(each, context) and each.now.major <= each.was.major
+        ]
+        if silent:
             yield Finding(
                 rule=ID,
                 level=Level.BLOCK,
                 message=f"{describe(change, silent)}, with no new major version.",
-                action=_action(context, change, silent),
+                action=_action(change, silent),
                 changes=(change,),
+                seats=owner_seats(silent) + consumer_seats(context.consumers[change]),
+                subjects=subjects(silent),
             )
 
 
-def _action(context: Context, change: Change, silent: list[Redefinition]) -> str:
-    verb = "Leave out" if change.kind == "added" else "Restore"
-    restore = f"{verb} `{change.column or change.model}`"
-    if gone := [each.model for each in silent if each.model not in context.head.nodes]:
-        return (
-            f"{restore}. To retire {listed(gone)}, first end the contract in a change of its own."
-        )
+def _needs_major(place: Reached, context: Context) -> bool:
+    """No version makes up for a removal that is not due, and a model that goes has no version."""
+    if place.outcome == "removed":
+        return place.column is not None and place.is_due(context.today)
+    return place.outcome == "altered"
+
+
+def _action(change: Change, silent: list[Reached]) -> str:
+    models = {each.model: each for each in silent}
+    bump = f"raise the major `version` of {listed(models)}"
+    if len(models) == 1:
+        bump = f"set the `version` of `{silent[0].model}` to {silent[0].was.major + 1}.0.0"
+    if all(each.outcome == "removed" for each in silent):
+        return f"Removing a column ends a promise, so {bump}."
+    restore = (
+        f"{'Leave out' if change.kind == 'added' else 'Restore'} `{change.column or change.model}`"
+    )
     if change.kind in ("meaning-changed", "retyped") and change.column:
-        restore += " and add the new logic as a new column, with a minor version"
-    if len(silent) == 1:
-        bump = f"set the `version` of `{silent[0].model}` to {silent[0].next_major}.0.0"
-    else:
-        bump = f"raise the major `version` of {listed(each.model for each in silent)}"
-    owners = listed(name for each in silent for name in each.base.semantic_owners(each.column))
+        restore += (
+            ", add the new logic as a new column with a minor version, and deprecate the old one"
+        )
+    owners = listed(name for seat in owner_seats(silent) for name in seat.names)
     return (
-        f"{restore}. To keep the change instead: {bump}, and ask {owners or 'its owner'} to review."
+        f"{restore}. To keep the change instead: {bump}, and ask {owners or 'its owner'} to sign."
     )

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from fieldpact.gate.model import Context, Finding, Level
+from fieldpact.gate.model import Context, Finding, Level, Seat
+from fieldpact.gate.seats import consumer_seats, owner_seat
 
 ID = "unanalysed"
 
@@ -14,10 +15,16 @@ def check(context: Context) -> Iterator[Finding]:
     reasons |= {entry.model: entry.reason for entry in context.comparison.unanalysed}
     for model, reason in sorted(reasons.items()):
         subject = f"`{model}` is contracted but" if model in contracted else f"`{model}`"
+        contract = context.base_contracts.datasets.get(model)
+        seats: tuple[Seat, ...] = (owner_seat(model, None, contract),) if contract else ()
+        if contract and model in edits:
+            seats += consumer_seats(context.consumers[edits[model]], even_unsure=True)
         yield Finding(
             rule=ID,
             level=Level.REVIEW if model in contracted else Level.WARN,
             message=f"{subject} could not be analysed: {reason.rstrip('.')}.",
             action="Check by hand the models that could not be analysed, and what reads them.",
             changes=(edits[model],) if model in edits else (),
+            seats=seats,
+            subjects=((model, None),),
         )

@@ -1,0 +1,129 @@
+"""The ways in which a contract promises less than it did. Each is a clause that follows "it"."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from fieldpact.contracts.schema import (
+    CRITICALITIES,
+    ColumnContract,
+    ConsumerContract,
+    DatasetContract,
+    Example,
+    Names,
+    Owners,
+    as_list,
+    minutes,
+)
+
+
+def of_dataset(old: DatasetContract, new: DatasetContract) -> Iterator[str]:
+    if old.version and Version(new.version or "0") < Version(old.version):
+        yield "lowers its `version`" if new.version else "drops its `version`"
+    if old.key and not (new.key and _names(new.key) <= _names(old.key)):
+        yield _loosens("key", new.key)
+    if old.time_field and old.time_field != new.time_field:
+        yield _changes("time_field", new.time_field)
+    if old.freshness_sla and not (
+        new.freshness_sla and minutes(new.freshness_sla) <= minutes(old.freshness_sla)
+    ):
+        yield _loosens("freshness_sla", new.freshness_sla)
+    if old.owners and _people(old.owners) != _people(new.owners):
+        yield _changes("owners", new.owners)
+    yield from _requirements(old.requires, new.requires)
+
+
+def of_column(old: ColumnContract, new: ColumnContract, is_owned: bool) -> Iterator[str]:
+    """`is_owned`: the dataset names owners, whom a column's own owners would displace."""
+    yield from _examples("example", old.positive_examples, new.positive_examples)
+    yield from _examples("counter-example", old.negative_examples, new.negative_examples)
+    for key in ("allowed_values", "allowed_transitions"):
+        was, now = getattr(old, key), getattr(new, key)
+        if was is not None and (now is None or any(each not in was for each in now)):
+            yield _loosens(key, now)
+    if old.pattern and old.pattern != new.pattern:
+        yield _changes("pattern", new.pattern)
+    for key in ("required", "unit", "deprecated"):
+        if getattr(old, key) and not getattr(new, key):
+            yield f"drops `{key}`"
+    if (old.owners or is_owned) and _people(old.owners) != _people(new.owners):
+        yield _changes("owners", new.owners)
+    if old.deprecated and new.deprecated:
+        promised, now_promised = old.deprecated.remove_after, new.deprecated.remove_after
+        if promised and (now_promised or date.max) < promised:
+            yield "brings `remove_after` forward"
+
+
+def of_consumer(old: ConsumerContract, new: ConsumerContract) -> Iterator[str]:
+    """Apart from its fields, which depend on the contracts that it reads."""
+    was, now = (CRITICALITIES.index(each.criticality or "low") for each in (old, new))
+    if now < was:
+        yield "lowers its `criticality`"
+    if _names(old.approvers) != _names(new.approvers):
+        yield _changes("approvers", new.approvers)
+    if old.query and old.query != new.query:
+        yield _changes("query", new.query)
+    yield from _requirements(old.requires, new.requires)
+
+
+def is_reworded(old: ColumnContract, new: ColumnContract) -> bool:
+    """An example that is only added leaves the others' meaning as it was."""
+    pairs = (
+        (old.positive_examples, new.positive_examples),
+        (old.negative_examples, new.negative_examples),
+    )
+    return any(set(map(_wording, was)) - set(map(_wording, now)) for was, now in pairs)
+
+
+def _examples(noun: str, old: list[Example], new: list[Example]) -> Iterator[str]:
+    checks = {_wording(each)[1:] for each in new if each.when}
+    cases = {(each.case, bool(each.when)) for each in new}
+    has_new_prose = any(not each.when and each not in old for each in new)
+    for each in old:
+        is_kept = _wording(each)[1:] in checks or (each.case and (each.case, True) in cases)
+        if not each.when:
+            is_kept = is_kept or (each.case, False) in cases or has_new_prose
+        if not is_kept:
+            yield f"drops the {noun} `{each.case or each.when}`"
+
+
+def _wording(example: Example) -> tuple[str, str, str]:
+    case, when = (" ".join((text or "").split()) for text in (example.case, example.when))
+    return case, when, repr(example.value)
+
+
+def _requirements(old: dict[str, str], new: dict[str, str]) -> Iterator[str]:
+    for model, versions in old.items():
+        if model not in new:
+            yield f"no longer `requires` a version of `{model}`"
+        elif _admits_more(SpecifierSet(versions), SpecifierSet(new[model])):
+            yield f"accepts other versions of `{model}`"
+
+
+def _admits_more(old: SpecifierSet, new: SpecifierSet) -> bool:
+    """Two ranges that differ do so at, or just past, a version that one of them names."""
+    probes = ["0", "99999"]
+    for clause in (*old, *new):
+        major, minor, patch = (*Version(clause.version.rstrip(".*")).release, 0, 0)[:3]
+        probes += (f"{major}.{minor}.{patch}", f"{major}.{minor}.{patch + 1}")
+        probes += (f"{major}.{minor + 1}", f"{major + 1}")
+    return any(probe in new and probe not in old for probe in probes)
+
+
+def _names(names: Names | None) -> set[str]:
+    return {name.lower() for name in as_list(names)}
+
+
+def _people(owners: Owners | None) -> tuple[set[str], set[str]]:
+    owners = owners or Owners()
+    return _names(owners.producer), _names(owners.semantic)
+
+
+def _loosens(key: str, now: object) -> str:
+    return f"{'drops' if now is None else 'loosens'} `{key}`"
+
+
+def _changes(key: str, now: object) -> str:
+    return f"{'drops' if now is None else 'changes'} `{key}`"

@@ -1,0 +1,23 @@
+"""A deprecated column gets no new reader."""
+
+from collections.abc import Iterator
+
+from fieldpact.gate.model import Context, Finding, Level
+from fieldpact.gate.phrases import read_instead
+from fieldpact.gate.seats import owner_seat
+
+ID = "deprecated-new-use"
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for use in (each for each in context.comparison.deprecated_uses if each.is_new):
+        contract = context.head_contracts.datasets[use.model]
+        owned = context.base_contracts.datasets.get(use.model)
+        yield Finding(
+            rule=ID,
+            level=Level.BLOCK,
+            message=f"`{use.reader}` makes a new use of the deprecated `{use.model}.{use.column}`.",
+            action=f"In `{use.reader}`, {read_instead(contract.deprecation(use.column))}.",
+            seats=(owner_seat(use.model, use.column, owned),) if owned else (),
+            subjects=((use.model, use.column),),
+        )

@@ -1,0 +1,29 @@
+"""A deprecated column stays until the date that its readers were promised."""
+
+from collections.abc import Iterator
+
+from fieldpact.gate.model import Context, Finding, Level
+from fieldpact.gate.redefinitions import describe, subjects
+from fieldpact.gate.seats import consumer_seats, owner_seats
+
+ID = "removed-early"
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for change, places in context.places("removed"):
+        early = [each for each in places if each.is_deprecated and not each.is_due(context.today)]
+        if change.kind == "renamed" or not early:
+            continue
+        dates = [each.promised_until for each in early if each.promised_until]
+        promise, step = "its deprecation names no date", "give it a `remove_after` date"
+        if dates:
+            promise, step = f"it was promised until {max(dates)}", "remove it after that date"
+        yield Finding(
+            rule=ID,
+            level=Level.BLOCK,
+            message=f"{describe(change, early)}, but {promise}.",
+            action=f"Put `{change.column or change.model}` back, and {step}.",
+            changes=(change,),
+            seats=owner_seats(early) + consumer_seats(context.consumers[change]),
+            subjects=subjects(early),
+        )

@@ -1,0 +1,44 @@
+"""A deprecated column whose date has passed still stays until no consumer reads it."""
+
+from collections.abc import Iterator
+
+from fieldpact.gate.model import Context, Finding, Level
+from fieldpact.gate.phrases import listed, what_happens
+from fieldpact.gate.redefinitions import subjects
+from fieldpact.gate.seats import ask, consumer_seats
+from fieldpact.impact.model import Change, ConsumerHit, label
+
+ID = "removed-in-use"
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for change, places in context.places("removed"):
+        hits = [hit for hit in context.consumers[change] if hit.confidence != "low"]
+        if not hits or not any(each.is_due(context.today) for each in places):
+            continue
+        seats, name = consumer_seats(hits), change.column or change.model
+        if sure := [hit.name for hit in hits if _still_reads(hit, change, context)]:
+            level, claim = Level.BLOCK, f"it is still read by {listed(sure)}"
+            action = f"Put `{name}` back until its replacement is read by {listed(sure)}."
+        else:
+            level = Level.REVIEW
+            claim = f"it may still be read by {listed(hit.name for hit in hits)}"
+            action = ask(seats, f"confirm that they no longer read `{name}`")
+        message = f"{what_happens(change)}, but {claim}."
+        yield Finding(ID, level, message, action, (change,), seats, subjects(places))
+
+
+def _still_reads(hit: ConsumerHit, change: Change, context: Context) -> bool:
+    """By the head's own account. Only its owner knows of one that names no fields."""
+    consumer = next((each for each in context.head.consumers if each.name == hit.name), None)
+    if consumer is None or hit.confidence != "high":
+        return False
+    terms = context.head_contracts.consumers.get(hit.name)
+    fields = terms.fields if terms else {}
+    named = {label(model, name).lower() for model, names in fields.items() for name in names}
+    return (
+        bool(consumer.expressions)
+        or (change.column is None and change.model in (*consumer.parents, *fields))
+        or any(field.lower() in named for field in hit.fields)
+        or any(each.model == hit.query for each in context.impacts[change])
+    )

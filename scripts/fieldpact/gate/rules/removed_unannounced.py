@@ -1,0 +1,27 @@
+"""A contracted column or model goes only after the base has deprecated it."""
+
+from collections.abc import Iterator
+
+from fieldpact.gate.model import Context, Finding, Level
+from fieldpact.gate.redefinitions import describe, subjects
+from fieldpact.gate.seats import ask, consumer_seats, owner_seats
+
+ID = "removed-unannounced"
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for change, places in context.places("removed"):
+        sudden = [each for each in places if not each.is_deprecated]
+        if change.kind == "renamed" or not sudden:
+            continue
+        seats = owner_seats(sudden) + consumer_seats(context.consumers[change])
+        level, name = Level.BLOCK, change.column or change.model
+        what = "it" if change.column else "its columns"
+        action = (
+            f"Put `{name}` back, and deprecate {what} with a `remove_after` date. "
+            "Remove it in a later change, once that date has passed."
+        )
+        if not any(each.is_sure for each in sudden):
+            level, action = Level.REVIEW, ask(seats, f"confirm that they do not need `{name}`")
+        message = f"{describe(change, sudden)}, with no deprecation before."
+        yield Finding(ID, level, message, action, (change,), seats, subjects(sudden))

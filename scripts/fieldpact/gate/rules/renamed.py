@@ -1,0 +1,26 @@
+"""A contracted column keeps its old name, beside the new one, until its readers have moved."""
+
+from collections.abc import Iterator
+
+from fieldpact.gate.model import Context, Finding, Level
+from fieldpact.gate.redefinitions import describe, subjects
+from fieldpact.gate.seats import consumer_seats, owner_seats
+
+ID = "renamed"
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for change, places in context.places("removed"):
+        early = [each for each in places if not each.is_due(context.today)]
+        if change.kind == "renamed" and early:
+            old, new = change.before, change.after
+            yield Finding(
+                rule=ID,
+                level=Level.BLOCK,
+                message=f"{describe(change, early)}, and the old name is no longer written.",
+                action=f"Write both `{old}` and `{new}`, with a minor version, and deprecate "
+                f"`{old}` with `{new}` as its `replacement` and a `remove_after` date.",
+                changes=(change,),
+                seats=owner_seats(early) + consumer_seats(context.consumers[change]),
+                subjects=subjects(early),
+            )
