@@ -51,19 +51,43 @@
 {% endmacro %}
 
 
-{# {column_name, sql} of a test other than contract_holds. Its arguments are as typed, Jinja and all. #}
+{# {column_name, sql} of a test other than contract_holds. Its arguments are as typed, Jinja and all.
+   A test NAME describes itself in a macro `describe_NAME(relation, node, arguments)`, where a ref or source is a table's name. #}
 {% macro describe_test(node, test) %}
     {% set given = test.test_metadata.kwargs %}
     {% if test.test_metadata.name == 'implies' %}
         {% set rule = fieldpact.implies_rule(node, given.get('when'), given.get('then'), given.get('column_name')) %}
         {{ return({'column_name': rule.column_name, 'sql': fieldpact.offending_rows_sql(node, test, rule)}) }}
-    {% elif test.test_metadata.name == 'not_correlated' %}
-        {{ return({'column_name': none, 'sql': fieldpact.correlation_sql(
-            fieldpact.tested_rows_sql(node, test), node, given.get('column_a') | string, given.get('column_b') | string,
-            given.get('max_correlation'), given.get('days'), given.get('time_field'), given.get('min_rows')
-        )}) }}
     {% endif %}
-    {{ return({'column_name': none, 'sql': none}) }}
+    {% set describe = fieldpact.get('describe_' ~ test.test_metadata.name) %}
+    {% if not describe %}
+        {{ return({'column_name': none, 'sql': none}) }}
+    {% endif %}
+    {% set arguments = {} %}
+    {% for name, value in given.items() if name != 'model' and value is not none %}
+        {% do arguments.update({name: fieldpact.relation_named(test, value) or value}) %}
+    {% endfor %}
+    {{ return(describe(fieldpact.tested_rows_sql(node, test), node, arguments)) }}
+{% endmacro %}
+
+
+{# The table that an argument typed as `ref(...)` or `source(...)` stands for; none for any other argument. #}
+{% macro relation_named(test, argument) %}
+    {% set call = modules.re.fullmatch('(?s)[\\s{]*(ref|source)\\s*\\((.*)\\)[\\s}]*', argument) if argument is string else none %}
+    {% if not call %}
+        {{ return(none) }}
+    {% endif %}
+    {% set version_pattern = ',\\s*v(?:ersion)?\\s*=\\s*[\'"]?([^\'"\\s,]+)[\'"]?' %}
+    {% set version = modules.re.findall(version_pattern, call.group(2)) %}
+    {% set names = modules.re.findall('[\'"]([^\'"]+)[\'"]', modules.re.sub(version_pattern, '', call.group(2))) %}
+    {% for id in test.depends_on.nodes %}
+        {% set node = (graph.sources if call.group(1) == 'source' else graph.nodes).get(id) %}
+        {% if node and names in [[node.name], [node.get('source_name') or node.package_name, node.name]]
+            and node.get('version') | string == (version[0] if version else node.get('latest_version') | string) %}
+            {{ return(node.relation_name or node.name) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(none) }}
 {% endmacro %}
 
 

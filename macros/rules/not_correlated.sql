@@ -47,7 +47,7 @@ fieldpact_totals as (
 
 fieldpact_verdict as (
     select
-        pairs,
+        pairs as failing_rows,
         sample_key,
         {#- With a constant column `corr` is NaN or NULL, so those cases are settled before it is read. #}
         case
@@ -68,16 +68,13 @@ fieldpact_verdict as (
     from fieldpact_totals
 )
 
-select
-    cast({{ fieldpact.sql_literal(fieldpact.dataset_name(node)) }} as {{ text }}) as dataset_name,
-    cast({{ fieldpact.sql_literal(column_a ~ ', ' ~ column_b) }} as {{ text }}) as column_name,
-    cast('not_correlated' as {{ text }}) as rule,
-    detail,
-    pairs as failing_rows,
-    sample_key,
-    cast(null as {{ text }}) as sample_value,
-    cast({{ fieldpact.sql_literal(fieldpact.owner_of(node)) }} as {{ text }}) as owner,
-    cast({{ fieldpact.sql_literal(fieldpact.contract_version(node)) }} as {{ text }}) as contract_version
-from fieldpact_verdict
-where detail is not null
+{{ fieldpact.failure_rows_sql('fieldpact_verdict', node, 'not_correlated', column_a ~ ', ' ~ column_b, sample_key='sample_key') }}
 {%- endmacro %}
+
+
+{% macro describe_not_correlated(relation, node, given) %}
+    {{ return({'column_name': none, 'sql': fieldpact.correlation_sql(
+        relation, node, given.get('column_a') | string, given.get('column_b') | string,
+        given.get('max_correlation'), given.get('days'), given.get('time_field'), given.get('min_rows')
+    )}) }}
+{% endmacro %}
