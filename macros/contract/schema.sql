@@ -5,6 +5,7 @@
         'dataset': {
             'version': 'version', 'grain': 'text', 'key': 'names', 'time_field': 'text',
             'freshness_sla': 'duration', 'owners': 'owners', 'migration': 'text', 'requires': '{range}',
+            'rules': '[rule]',
         },
         'column': {
             'positive_examples': '[example]', 'negative_examples': '[example]',
@@ -16,6 +17,7 @@
             'requires': '{range}', 'query': 'text', 'usage_note': 'text',
         },
         'example': {'case': 'text', 'when': 'text', 'value': 'scalar'},
+        'rule': {'name': 'text', 'when': 'text', 'then': 'text'},
         'owners': {'producer': 'names', 'semantic': 'names'},
         'deprecated': {'remove_after': 'date', 'replacement': 'replacement'},
         'transition': {'from': 'scalar', 'to': 'scalar'},

@@ -87,6 +87,8 @@
     {% if not entries | reject('in', shapes) | list %}
         {% if level == 'example' and 'case' not in entries and 'when' not in entries %}
             {% do problems.append('`' ~ path ~ '` needs `case`, `when` or both.') %}
+        {% elif level == 'rule' and 'then' not in entries %}
+            {% do problems.append('`' ~ path ~ '` needs `then`.') %}
         {% elif level == 'transition' and entries | length < 2 %}
             {% do problems.append('`' ~ path ~ '` needs both `from` and `to`.') %}
         {% endif %}

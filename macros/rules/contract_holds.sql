@@ -3,7 +3,7 @@
     {% set rules = fieldpact.contract_rules(node) %}
     {% if not rules %}
         {% do fieldpact.raise_problems([fieldpact.problem_line(node,
-            'fieldpact.contract_holds has nothing to run. Under config.meta.fieldpact, give the dataset a `key`, or give a column'
+            'fieldpact.contract_holds has nothing to run. Under config.meta.fieldpact, give the dataset a `key` or `rules`, or give a column'
             ~ ' `required`, `allowed_values`, `pattern` or an example with `when`. Or remove the test.'
         )]) %}
     {% endif %}

@@ -11,6 +11,10 @@
             {% endfor %}
         {% endif %}
     {% endfor %}
+    {% for declared in fieldpact.contract_of(node).get('rules', []) %}
+        {% set rule = fieldpact.implies_rule(node, declared.get('when'), declared['then'], none) %}
+        {% do rules.append(dict(rule, detail=declared.get('name', rule.detail))) %}
+    {% endfor %}
     {{ return(rules) }}
 {% endmacro %}
 

@@ -15,8 +15,8 @@
     {{ return({
         'rule': 'implies',
         'column_name': named | join(', ') or none,
-        'detail': 'when ' ~ when | trim ~ ' then ' ~ then | trim,
-        'broken': fieldpact.implication_broken(when, then),
+        'detail': then | trim if when is none else 'when ' ~ when | trim ~ ' then ' ~ then | trim,
+        'broken': fieldpact.implication_broken('true' if when is none else when, then),
         'value': fieldpact.column_sql(node, named[0]) if named | length == 1 and named[0] in node.columns else none,
     }) }}
 {% endmacro %}

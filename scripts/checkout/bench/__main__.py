@@ -31,7 +31,12 @@ def main() -> None:
     )
     with TemporaryDirectory(prefix="fieldpact-bench-") as scratch:
         setting = Setting(
-            Path(scratch), options.artifacts, options.models, options.column, options.dlin
+            Path(scratch),
+            options.artifacts,
+            options.models,
+            options.column,
+            options.dlin,
+            options.rows,
         )
         for name in options.names or BENCHMARKS:
             for race in BENCHMARKS[name].races(setting):
@@ -52,6 +57,7 @@ def _options() -> argparse.Namespace:
     add("--artifacts", type=Path, help="a compiled target folder (default: a generated project)")
     add("--models", type=count, default=1000, help="the generated project's size (default: 1000)")
     add("--column", action="append", default=[], help="MODEL.COLUMN for `impact`; may be repeated")
+    add("--rows", type=count, help="rows of generated data (default: what each goal names)")
     add("--runs", type=count, help="runs of each command (default: 3, or 1 of a long one)")
     add("--dlin", help="the dlin program (default: the one in .venv or on PATH)")
     add("--relative-to", default=".", help=argparse.SUPPRESS)

@@ -16,6 +16,7 @@ class Setting:
     models: int
     columns: list[str]
     dlin: str | None
+    rows: int | None  # in place of each benchmark's own number
 
     @cached_property
     def project(self) -> Project:

@@ -51,6 +51,14 @@ class Example(Section):
             raise ValueError("An example needs `case`, `when` or both")
 
 
+class RowRule(Section):
+    """Every row that matches `when`, or every row, meets `then`."""
+
+    then: Text
+    when: Text | None = None
+    name: Text | None = None
+
+
 class Transition(Section):
     source: Scalar = field(name="from")
     target: Scalar = field(name="to")
@@ -89,6 +97,7 @@ class DatasetContract(Section):
     owners: Owners | None = None
     migration: str | None = None
     requires: dict[str, str] = {}
+    rules: list[RowRule] = []
 
 
 class ConsumerContract(Section):

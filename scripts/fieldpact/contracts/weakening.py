@@ -14,6 +14,7 @@ from fieldpact.contracts.schema import (
     Example,
     Names,
     Owners,
+    RowRule,
     as_list,
     minutes,
 )
@@ -32,6 +33,10 @@ def of_dataset(old: DatasetContract, new: DatasetContract) -> Iterator[str]:
         yield _loosens("freshness_sla", new.freshness_sla)
     if old.owners and _people(old.owners) != _people(new.owners):
         yield _changes("owners", new.owners)
+    kept = set(map(_conditions, new.rules))
+    for rule in old.rules:
+        if _conditions(rule) not in kept:
+            yield f"drops or changes the rule `{rule.name or rule.then}`"
     yield from _requirements(old.requires, new.requires)
 
 
@@ -92,6 +97,10 @@ def _examples(noun: str, old: list[Example], new: list[Example]) -> Iterator[str
 def _wording(example: Example) -> tuple[str, str, str]:
     case, when = (" ".join((text or "").split()) for text in (example.case, example.when))
     return case, when, repr(example.value)
+
+
+def _conditions(rule: RowRule) -> tuple[str, ...]:
+    return tuple(" ".join((text or "").split()) for text in (rule.when, rule.then))
 
 
 def _requirements(old: dict[str, str], new: dict[str, str]) -> Iterator[str]:

@@ -190,6 +190,7 @@ def test_a_model_whose_requirement_is_unmet_is_blocked_with_the_migration_note()
 
 STRICT = (
     put("contract.key", ["id"]),
+    put("contract.rules", [{"when": "paid", "then": "amount > 0"}]),
     put("contract.freshness_sla", "2 hours"),
     put("columns.id", {"required": True, "pattern": "[0-9]+"}),
     deprecate("amount", "2026-12-31"),
@@ -204,6 +205,7 @@ TEST = "tests.paid_has_amount"
     [
         ("contract", None, "@acme/data"),
         ("contract.version", "1.8.0", "@acme/data"),
+        ("contract.rules", [{"when": "paid", "then": "amount >= 0"}], "@acme/data"),
         ("contract.key", ["id", "status"], "@acme/data"),
         ("contract.freshness_sla", "121 minutes", "@acme/data"),
         ("contract.owners.semantic", "@the-author", "@acme/data"),
