@@ -42,23 +42,31 @@ def write_files(folder, files):
 
 
 def run_dbt(project, *args):
+    def invoke():
+        done = subprocess.run(
+            [Path(sys.executable).with_name("dbt"), "--no-use-colors", *args],
+            cwd=project,
+            env=os.environ | {"DBT_PROFILES_DIR": str(project), "DO_NOT_TRACK": "1"},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        return done.returncode, done.stdout + done.stderr
+
+    return recorded_run(project, invoke)
+
+
+def recorded_run(project, invoke):
+    """`invoke` runs dbt, and returns its exit code and output."""
     results_file = project / "target/run_results.json"
     results_file.unlink(missing_ok=True)
-    done = subprocess.run(
-        [Path(sys.executable).with_name("dbt"), "--no-use-colors", *args],
-        cwd=project,
-        env=os.environ | {"DBT_PROFILES_DIR": str(project), "DO_NOT_TRACK": "1"},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    returncode, output = invoke()
     rows = json.loads(results_file.read_bytes())["results"] if results_file.exists() else []
-    results = {row["unique_id"].split(".")[2]: row for row in rows}
-    return DbtRun(done.returncode, done.stdout + done.stderr, results)
+    return DbtRun(returncode, output, {row["unique_id"].split(".")[2]: row for row in rows})
 
 
-def installing_project(folder, package):
-    """An empty project, `shop`, that has installed `package`: an entry of packages.yml."""
+def write_installer(folder, package):
+    """An empty project, `shop`, that asks for `package`: an entry of packages.yml."""
     profile = {"target": "dev", "outputs": {"dev": {"type": "duckdb", "path": "shop.duckdb"}}}
     files = {
         "dbt_project.yml": {"name": "shop", "profile": "shop"},
@@ -66,6 +74,10 @@ def installing_project(folder, package):
         "packages.yml": {"packages": [package]},
     }
     write_files(folder, {name: json.dumps(content) for name, content in files.items()})
+
+
+def installing_project(folder, package):
+    write_installer(folder, package)
     deps = run_dbt(folder, "deps")
     assert deps.returncode == 0, deps.output
     return folder
