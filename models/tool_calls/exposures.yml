@@ -4,7 +4,7 @@ exposures:
     type: dashboard
     description: Shows the on-call engineer which provider is failing.
     owner: {name: analytics}
-    depends_on: ["ref('provider_health_dashboard')"]
+    depends_on: ["ref('provider_health_dashboard')", "ref('provider_weekly_report')"]
     config:
       meta:
         fieldpact:
@@ -12,13 +12,15 @@ exposures:
           approvers: ["@acme/analytics"]
           fields:
             provider_health_dashboard:
-              [call_date, provider, calls, timeouts, success_rate, mean_latency_ms]
+              [call_date, provider, calls, timeouts, success_rate, mean_latency_ms, is_stale]
+            provider_weekly_report:
+              [week_start, provider, days_covered, calls, timeouts, provider_success_rate]
 
   - name: low_success_alert
     type: application
     description: Pages the on-call engineer when a provider's success rate falls.
     owner: {name: analytics}
-    depends_on: ["ref('provider_health_dashboard')"]
+    depends_on: ["ref('provider_alerts')"]
     config:
       meta:
         fieldpact:
@@ -26,13 +28,13 @@ exposures:
           criticality: high
           approvers: ["@acme/analytics"]
           fields:
-            provider_health_dashboard: [call_date, provider, success_rate]
+            provider_alerts: [call_date, provider, success_rate, reason]
 
   - name: rerank_daily_training_set
     type: ml
     description: Trains the model that ranks tools for a question.
     owner: {name: search-ml}
-    depends_on: ["ref('rerank_training_labels')", "ref('tool_call_events')"]
+    depends_on: ["ref('rerank_training_set')", "ref('tool_call_events')"]
     config:
       meta:
         fieldpact:
@@ -40,15 +42,16 @@ exposures:
           criticality: high
           approvers: ["@acme/search-ml"]
           fields:
-            rerank_training_labels: [event_id, query_hash, tool_name, label_for_rerank]
-            tool_call_events: [event_id, provider_success, result_usable]
+            rerank_training_set: [event_id, call_date, query_hash, tool_name, label_for_rerank, latency_ms]
+            tool_call_events: [event_id, success]
+          usage_note: Still joins `success` to work out each tool's track record, a feature.
           requires: {tool_call_events: ">=2.1,<3"}
 
   - name: failure_case_eval_sampler
     type: ml
-    description: Draws failed calls for the evaluation set.
+    description: Runs each new model on the day's drawn failures.
     owner: {name: eval-platform}
-    depends_on: ["ref('tool_call_events')"]
+    depends_on: ["ref('eval_tool_failure_v3')", "ref('tool_call_events')"]
     config:
       meta:
         fieldpact:
@@ -56,5 +59,6 @@ exposures:
           criticality: medium
           approvers: ["@acme/eval-platform"]
           fields:
-            tool_call_events: [event_id, trace_id, tool_name, success, error_type, finalized_at]
+            eval_tool_failure_v3: [event_id, trace_id, tool_name, failure_label, stratum]
+            tool_call_events: [event_id, error_type, provider_error_code]
           requires: {tool_call_events: ">=2,<3"}

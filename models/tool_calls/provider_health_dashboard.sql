@@ -8,7 +8,7 @@ with daily as (
         count(case when error_type = 'timeout' then 1 end) as timeouts,
         avg(latency_ms) as mean_latency_ms
     from {{ ref('tool_call_events') }}
-    where finalized_at is not null
+    where finalized_at is not null and outcome_source <> 'lost'
     group by cast(created_at as date), provider
 )
 
@@ -17,7 +17,9 @@ select
     provider,
     calls,
     timeouts,
+    provider_successes,
     cast(1.0 * successes / calls as decimal(5, 4)) as success_rate,
     cast(1.0 * provider_successes / calls as decimal(5, 4)) as provider_success_rate,
-    cast(mean_latency_ms as decimal(10, 1)) as mean_latency_ms
+    cast(mean_latency_ms as decimal(10, 1)) as mean_latency_ms,
+    false as is_stale
 from daily

@@ -1,4 +1,9 @@
 models:
+  - name: calls_in_outages
+    description: The calls that were made while their provider was down.
+    config:
+      materialized: view
+
   - name: rerank_training_labels
     description: Whether each call shows that its tool was the right choice for the question.
     config:
@@ -9,7 +14,7 @@ models:
           version: 1.0.0
           grain: one row per tool call event
           key: [label_id]
-          time_field: generated_at
+          time_field: called_at
           owners: {producer: "@acme/tool-data", semantic: "@acme/search-ml"}
     data_tests:
       - fieldpact.contract_holds:
@@ -39,6 +44,10 @@ models:
         data_type: string
         description: The tool that is being judged.
 
+      - name: provider
+        data_type: string
+        description: The outside service behind the tool.
+
       - name: label_for_rerank
         data_type: string
         description: >
@@ -52,6 +61,7 @@ models:
               allowed_values: [positive, negative, exclude]
               positive_examples:
                 - {case: provider outage, when: "label_reason = 'provider_outage'", value: exclude}
+                - {case: nothing to replay, when: "label_reason = 'raw_facts_gone'", value: exclude}
 
       - name: label_reason
         data_type: string
@@ -65,11 +75,17 @@ models:
                 - tool_not_applicable
                 - empty_unhelpful_result
                 - provider_outage
+                - raw_facts_gone
                 - no_clear_signal
 
       - name: source_contract_version
         data_type: string
         description: The contract version that the event was written under.
+
+      - name: called_at
+        data_type: timestamp
+        description: When the call was attempted, in UTC.
+        config: *required
 
       - name: generated_at
         data_type: timestamp

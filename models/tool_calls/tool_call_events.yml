@@ -76,7 +76,7 @@ models:
         data_type: boolean
         description: >
           The provider answered this call with a business success that we could parse, even an
-          empty one. Null until the call is finalized.
+          empty one. Null until the call is finalized, and where its answer is lost.
         config:
           meta:
             fieldpact:
@@ -102,6 +102,7 @@ models:
               required: true
               negative_examples:
                 - {case: the call ended in an error, when: "error_type is not null"}
+                - {case: the answer is lost, when: "outcome_source = 'lost'"}
 
       - name: user_resolved
         data_type: boolean
@@ -186,6 +187,18 @@ models:
             fieldpact:
               required: true
               pattern: "^[0-9]+[.][0-9]+[.][0-9]+$"
+
+      - name: outcome_source
+        data_type: string
+        description: >
+          Where provider_status, provider_success and result_usable come from. `producer`: its log.
+          `replayed`: the raw response, as the log is polluted here. `lost`: the log is polluted
+          and the response is gone, so leave the call out of any rate.
+        config:
+          meta:
+            fieldpact:
+              required: true
+              allowed_values: [producer, replayed, lost]
 
   - name: tool_call_events_candidate
     description: The next tool_call_events, while it is tested. It may hold bad rows, so do not read it.

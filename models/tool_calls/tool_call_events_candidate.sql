@@ -17,5 +17,6 @@ select
     latency_ms,
     created_at,
     finalized_at,
-    contract_version
-from {{ ref('stg_tool_calls') }}
+    contract_version,
+    outcome_source
+from {{ ref('corrected_tool_calls') }}

@@ -10,6 +10,7 @@ CANDIDATE = Path("models/tool_calls/tool_call_events_candidate.sql")
 OLD_SUCCESS = "provider_status = 'OK' and result_usable"
 NEW_SUCCESS = "request_valid and dispatch_state in ('queued', 'sent', 'completed')"
 PRODUCER_CHANGED_AT = tool_call_traffic.END - timedelta(days=7)
+POLLUTED_WEEK = (PRODUCER_CHANGED_AT, tool_call_traffic.END)
 
 ORDERS = Path("models/orders/ads_order_d.sql")
 OLD_AMOUNT_TYPE = "varchar(10)"
@@ -21,7 +22,12 @@ def edit_success_sql(project: Path) -> None:
 
 
 def change_producer_logic(project: Path) -> None:
-    tool_call_seeds.write(project, new_logic_from=PRODUCER_CHANGED_AT)
+    tool_call_seeds.write(project, polluted=[POLLUTED_WEEK])
+
+
+def declare_polluted_week(project: Path) -> None:
+    """The cure for the producer's change: the same log, and a row that has the week replayed."""
+    tool_call_seeds.write(project, polluted=[POLLUTED_WEEK], declared=[POLLUTED_WEEK])
 
 
 def retype_amount(project: Path) -> None:

@@ -37,6 +37,13 @@ seeds:
     config:
       column_types: {started_at: timestamp, ended_at: timestamp}
 
+  - name: raw_polluted_windows
+    description: >
+      Windows in which the producer's flags meant something else, from started_at up to but not
+      ended_at. Add a row to have those calls replayed from raw_provider_responses.
+    config:
+      column_types: {started_at: timestamp, ended_at: timestamp}
+
   - name: raw_tools
     description: One row per tool, and whether an empty result from it answers the user.
     config:

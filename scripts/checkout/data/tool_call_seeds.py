@@ -1,6 +1,7 @@
 """The tables that the producer writes about its tool calls, as dbt seeds."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
@@ -12,18 +13,26 @@ FOLDER = Path("seeds/tool_calls")
 RESPONSES_KEPT_FROM = FIRST_DAY + timedelta(days=2)  # older ones are past their retention
 RESOLVING_FEEDBACK = ("accepted", "copied")
 
+Window = tuple[datetime, datetime]
+# A short trial of the new logic, since found and declared. Half of it is past retention.
+TRIAL = (RESPONSES_KEPT_FROM - timedelta(minutes=30), RESPONSES_KEPT_FROM + timedelta(minutes=30))
 
-def write(project: Path, new_logic_from: datetime = datetime.max) -> None:
-    """From `new_logic_from` on, the producer reports each call that it accepted as a success."""
-    write_seeds(project / FOLDER, _tables(new_logic_from))
+
+def write(
+    project: Path, polluted: Sequence[Window] = (TRIAL,), declared: Sequence[Window] = (TRIAL,)
+) -> None:
+    """In a `polluted` window, the producer reports each call that it accepted as a success."""
+    windows: list[Row] = [{"started_at": start, "ended_at": end} for start, end in declared]
+    write_seeds(project / FOLDER, _tables(polluted) | {"raw_polluted_windows": windows})
 
 
-def _tables(new_logic_from: datetime) -> dict[str, list[Row]]:
+def _tables(polluted: Sequence[Window]) -> dict[str, list[Row]]:
     random = Random(SEED)
     tables: dict[str, list[Row]] = defaultdict(list)
     for event_id, call in enumerate(calls(), start=1):
         event = _event(event_id, call)
-        if call.created_at >= new_logic_from and event["dispatch_accepted"]:
+        is_polluted = any(start <= call.created_at < end for start, end in polluted)
+        if is_polluted and event["dispatch_accepted"]:
             event |= {"provider_status": "OK", "provider_success": True, "result_usable": True}
         tables["raw_tool_calls"].append(event)
         tables["raw_user_requests"].append(

@@ -1,4 +1,4 @@
-"""Two weeks of an AI product calling outside tools: what really happened to each call."""
+"""Eight days of an AI product calling outside tools: what really happened to each call."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from random import Random
 
 SEED = 7
-FIRST_DAY = datetime(2026, 6, 1)
-DAYS = 14
+FIRST_DAY = datetime(2026, 6, 7)
+DAYS = 8  # a week for the rules that look back, and the day before it
 END = FIRST_DAY + timedelta(days=DAYS)
 
 
@@ -54,14 +54,15 @@ class Call:
     feedback: str | None
 
 
+# Enough calls for the evaluation set to find its 200 failures a day.
 TOOLS = (
-    Tool("search", "seekr", 200, False, ("fact", "fact", "news", "howto")),
-    Tool("maps", "atlas", 200, False, ("place", "place", "route", "fact")),
-    Tool("calendar", "agenda", 50, True, ("plan",)),
+    Tool("search", "seekr", 560, False, ("fact", "fact", "news", "howto")),
+    Tool("maps", "atlas", 560, False, ("place", "place", "route", "fact")),
+    Tool("calendar", "agenda", 130, True, ("plan",)),
 )
 OUTAGES = (
-    Outage("atlas", datetime(2026, 6, 4, 9), datetime(2026, 6, 4, 10, 30)),
-    Outage("seekr", datetime(2026, 6, 11, 14), datetime(2026, 6, 11, 15)),
+    Outage("atlas", datetime(2026, 6, 10, 9), datetime(2026, 6, 10, 12)),
+    Outage("seekr", datetime(2026, 6, 12, 14), datetime(2026, 6, 12, 14, 30)),
 )
 
 ANSWERED = Outcome(0.82, "completed", "OK", None, Response(200, "OK", 5), usable=True)
@@ -100,7 +101,7 @@ def _day(tool: Tool, day: datetime, random: Random) -> Iterator[Call]:
     outcomes = [
         outcome
         for outcome in (ANSWERED, *FAILURES)
-        for _ in range(round(outcome.share * tool.calls_a_day * random.uniform(0.92, 1.08)))
+        for _ in range(round(outcome.share * tool.calls_a_day * random.uniform(0.96, 1.04)))
     ]
     for outcome in outcomes:
         created_at = day + timedelta(seconds=random.randrange(24 * 3600 - 60))
