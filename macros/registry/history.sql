@@ -8,9 +8,12 @@
    A row stays the same row while its `identity` columns do. The time in the column `stamp`
    is kept until one of the columns in `stamp_follows` changes. #}
 {% macro registry_table(columns, rows, identity, stamp, stamp_follows) %}
-    {%- set stored = load_relation(this) %}
+    {%- do fieldpact.refuse_unless_table() %}
+    {%- set stored = fieldpact.stored_history() %}
     {%- if stored %}
         {%- do fieldpact.refuse_newer_registry(stored) %}
+        {#- The copy is made by a hook, and only these commands run hooks. #}
+        {%- set stored = flags.WHICH in ['build', 'run', 'retry'] and fieldpact.history_copy() or stored %}
     {%- endif %}
     {%- for row in rows %}
         {%- do row.update(row_id=fieldpact.row_hash(row, identity), stamp_id=fieldpact.row_hash(row, stamp_follows)) %}
@@ -32,13 +35,13 @@ select
 from declared
 {%- if stored %}
 left join (
-    select stamp_id, min({{ stamp }}) as stamped_at from {{ this }} group by stamp_id
+    select stamp_id, min({{ stamp }}) as stamped_at from {{ stored }} group by stamp_id
 ) as stamps on stamps.stamp_id = declared.stamp_id
 
 union all
 
 select {{ columns | join(', ') }}, {{ stamp }}, false, format_version, row_id, stamp_id
-from {{ this }}
+from {{ stored }}
 where row_id not in (select row_id from declared)
 {%- endif %}
 {%- endmacro %}
@@ -55,10 +58,29 @@ where row_id not in (select row_id from declared)
 
 {# Rebuilding a later layout with this release's columns would drop the others. #}
 {% macro refuse_newer_registry(relation) %}
-    {% set newest = run_query('select max(format_version) from ' ~ relation).rows[0][0] %}
+    {% set newest = run_query('select max(format_version) as newest from ' ~ relation).rows[0][0] %}
     {% if newest and newest > fieldpact.registry_format_version() %}
         {% do exceptions.raise_compiler_error(
             'fieldpact: ' ~ relation ~ ' was written by a later release (format ' ~ newest ~ ') and is left as it is. Upgrade the package.'
         ) %}
     {% endif %}
+{% endmacro %}
+
+
+{# A project-wide `+materialized` reaches the models of packages too, and a view keeps no history. #}
+{% macro refuse_unless_table() %}
+    {% if model.config.materialized != 'table' %}
+        {% do exceptions.raise_compiler_error(
+            'fieldpact: ' ~ model.name ~ ' must be a table to keep its history, but your project makes it `' ~ model.config.materialized
+            ~ '`. Under `models:` in dbt_project.yml, add `fieldpact: {+materialized: table}`.'
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro registry_config() %}
+    {{ return(config(
+        materialized='table', tags=['fieldpact_registry'],
+        pre_hook='{{ fieldpact.make_history_copy() }}', post_hook='{{ fieldpact.drop_history_copy() }}'
+    )) }}
 {% endmacro %}

@@ -1,6 +1,13 @@
 {% macro as_text_sql(expression) %}
+    {{ return(adapter.dispatch('as_text_sql', 'fieldpact')(expression)) }}
+{% endmacro %}
+
+{% macro default__as_text_sql(expression) %}
     {{ return('cast(' ~ expression ~ ' as ' ~ dbt.type_string() ~ ')') }}
 {% endmacro %}
+
+{# Redshift's `text` holds 256 bytes, and a cast to it drops the rest. #}
+{% macro redshift__as_text_sql(expression) %}{{ return('cast(' ~ expression ~ ' as varchar(65535))') }}{% endmacro %}
 
 
 {# A number or a flag as a floating-point number. #}

@@ -12,32 +12,17 @@
     {{ return("'" ~ text.replace("'", "''") ~ "'") }}
 {% endmacro %}
 
+{% macro bigquery__quoted_text(text) %}{{ return(fieldpact.backslash_quoted(text)) }}{% endmacro %}
+{% macro redshift__quoted_text(text) %}{{ return(fieldpact.backslash_quoted(text)) }}{% endmacro %}
+{% macro snowflake__quoted_text(text) %}{{ return(fieldpact.backslash_quoted(text)) }}{% endmacro %}
+
+{# Spark fills in `${name}` from its settings and environment, even between quotes. #}
 {% macro spark__quoted_text(text) %}
-    {{ return("'" ~ text.replace("\\", "\\\\").replace("'", "\\'") ~ "'") }}
+    {{ return(fieldpact.backslash_quoted(text).replace('${', '\\u0024{')) }}
 {% endmacro %}
 
-
-{# A select of constant rows. `columns` maps each name to its type; a row is a mapping. #}
-{% macro literal_rows(columns, rows) %}
-    {% set tuples = [] %}
-    {% for row in rows or [{}] %}
-        {% set cells = [] %}
-        {% for name in columns %}
-            {% do cells.append(fieldpact.sql_literal(row.get(name))) %}
-        {% endfor %}
-        {% do tuples.append('(' ~ cells | join(', ') ~ ')') %}
-    {% endfor %}
-    {% set sql -%}
-        select
-        {%- for name, type in columns.items() %}
-            cast({{ name }} as {{ type }}) as {{ name }}{{ ',' if not loop.last }}
-        {%- endfor %}
-        from (values
-            {{ tuples | join(',\n            ') }}
-        ) as literal_rows ({{ columns | join(', ') }})
-        {{ 'where 1 = 0' if not rows }}
-    {%- endset %}
-    {{ return(sql) }}
+{% macro backslash_quoted(text) %}
+    {{ return("'" ~ text.replace('\\', '\\\\').replace("'", "\\'").replace('\n', '\\n').replace('\r', '\\r') ~ "'") }}
 {% endmacro %}
 
 

@@ -19,3 +19,12 @@
 {% macro spark__matches_whole(text, pattern) %}
     {{ return('(' ~ text ~ ' rlike ' ~ fieldpact.sql_literal('\\A(?:' ~ pattern ~ ')\\z') ~ ')') }}
 {% endmacro %}
+
+{% macro bigquery__matches_whole(text, pattern) %}
+    {{ return('regexp_contains(' ~ text ~ ', ' ~ fieldpact.sql_literal('\\A(?:' ~ pattern ~ ')\\z') ~ ')') }}
+{% endmacro %}
+
+{# `p` asks for Perl's syntax in place of POSIX's. #}
+{% macro redshift__matches_whole(text, pattern) %}
+    {{ return('(regexp_instr(' ~ text ~ ', ' ~ fieldpact.sql_literal('\\A(?:' ~ pattern ~ ')\\z') ~ ", 1, 1, 0, 'p') > 0)") }}
+{% endmacro %}

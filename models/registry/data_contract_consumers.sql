@@ -1,4 +1,4 @@
-{{ config(materialized='table', tags=['fieldpact_registry']) }}
+{{ fieldpact.registry_config() }}
 
 {# That model validates the contracts which this one reads. #}
 {% do ref('fieldpact', 'data_field_contracts') %}

@@ -1,4 +1,4 @@
-{{ config(materialized='table', tags=['fieldpact_registry']) }}
+{{ fieldpact.registry_config() }}
 
 {% if execute %}
     {% do fieldpact.validate_project() %}

@@ -7,10 +7,16 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from dbt_runs import copy_checkout, installing_project, query, run_dbt, write_files
+from dbt_runs import copy_checkout
+
+pytestmark = pytest.mark.engines
 
 TABLES = ["data_field_contracts", "data_contract_consumers", "data_quality_rules"]
-AWKWARD = 'It\'s "paid"; a \\ and \\n, 100% -- $$ ?\n\n  已付款 😀 /* null'
+REGISTRY = "tag:fieldpact_registry"
+AWKWARD = (
+    'It\'s "paid"; a \\ and \\n, \\u0041 \\% 100% %s -- $$ ? :name\n\n  已付款 😀 /* null\r\n\t'
+    "{{ this }} {% if %} {# ${env:TZ} ${spark.master} '' \\"
+)
 
 CONTRACT = """
 models:
@@ -62,10 +68,13 @@ exposures:
 
 def orders(version, state, dataset="orders"):
     contract = CONTRACT.replace("VERSION", version).replace("DATASET", dataset)
-    meaning = yaml.safe_dump(AWKWARD, default_style='"', width=1000).strip()
+    # dbt renders the YAML's text as Jinja, once.
+    typed = "{{ " + json.dumps(AWKWARD, ensure_ascii=False) + " }}"
+    meaning = yaml.safe_dump(typed, default_style='"', width=1000).strip()
+    ids = ", ".join(f"({number})" for number in range(1, 41))
     return {
         "models/orders.sql": f"select id, id % 2 as coin, '{state}' as state, "
-        "now() - interval 1 day as created_at from range(1, 41) as ids (id)",
+        f"now() - interval '1' day as created_at from (values {ids}) as ids (id)",
         "models/untested.sql": "select 1 as id",
         "models/orders.yml": contract.replace("MEANING", meaning),
     }
@@ -79,30 +88,40 @@ def git_url(folder):
     return folder.as_uri()
 
 
-def read_registry(database):
-    rows = {table: query(database, f"select {table} from {table}") for table in TABLES}
-    return {table: [row for (row,) in rows[table]] for table in TABLES}
+def build(shop, files, *flags):
+    shop.write(files)
+    run = shop.dbt("build", *flags)
+    return SimpleNamespace(run=run, tables={table: ordered(shop.rows(table)) for table in TABLES})
+
+
+def ordered(rows):
+    return sorted(rows, key=lambda row: row["row_id"])
 
 
 @pytest.fixture(scope="module")
-def life(tmp_path_factory):
+def life(engine, tmp_path_factory):
     package = {"git": git_url(tmp_path_factory.mktemp("package")), "revision": "main"}
-    project = installing_project(tmp_path_factory.mktemp("shop"), package)
-    database = project / "shop.duckdb"
+    shop = engine.installing_project(tmp_path_factory.mktemp("shop"), package)
+    stages = SimpleNamespace(shop=shop)
+    stages.bare = build(shop, {})
+    stages.first = build(shop, orders("2.9.0", "paid"))
+    stages.second = build(shop, orders("2.10.0", "lost", "shop.orders"), "--full-refresh")
+    stages.mistyped = build(shop, orders("2.10.0", "lost", "ordres"), "-s", REGISTRY)
 
-    def build(files, *flags):
-        write_files(project, files)
-        run = run_dbt(project, "build", *flags)
-        return SimpleNamespace(run=run, tables=read_registry(database), database=database)
-
-    stages = SimpleNamespace()
-    stages.bare = build({})
-    stages.first = build(orders("2.9.0", "paid"))
-    stages.second = build(orders("2.10.0", "lost", "shop.orders"), "--full-refresh")
-    stages.mistyped = build(orders("2.10.0", "lost", "ordres"), "-s", "tag:fieldpact_registry")
-    query(database, "update data_quality_rules set format_version = 2", read_only=False)
-    stages.downgraded = build({}, "-s", "data_quality_rules")
+    # Two mishaps in one run, each to a table of its own.
+    stages.later = [row | {"format_version": 2} for row in shop.rows("data_quality_rules")]
+    columns = ", ".join(stages.later[0]).replace("format_version", "2 as format_version")
+    shop.query(f"create table later as select {columns} from data_quality_rules")
+    shop.query("drop table data_quality_rules")
+    shop.query("create table data_quality_rules as select * from later")
+    as_view = {"fieldpact": {"data_contract_consumers": {"+materialized": "view"}}}
+    files = orders("2.10.0", "lost") | {"dbt_project.yml": project_file(as_view)}
+    stages.refused = build(shop, files, "-s", REGISTRY)
     return stages
+
+
+def project_file(models):
+    return json.dumps({"name": "shop", "profile": "shop", "models": models})
 
 
 def pick(rows, *names):
@@ -169,7 +188,7 @@ def test_rules(life):
 
 def test_a_rules_sql_finds_the_rows_that_break_it(life):
     rules = life.second.tables["data_quality_rules"]
-    broken = {rule["rule_name"] for rule in rules if query(life.second.database, rule["rule_sql"])}
+    broken = {rule["rule_name"] for rule in rules if life.shop.query(rule["rule_sql"])}
     assert broken == {"state.allowed_values"}
 
 
@@ -190,5 +209,34 @@ def test_a_mistyped_dataset_is_an_error_and_loses_nothing(life):
 
 
 def test_a_later_format_is_left_alone(life):
-    assert "written by a later release" in life.downgraded.run.output
-    assert {row["format_version"] for row in life.downgraded.tables["data_quality_rules"]} == {2}
+    assert "written by a later release" in life.refused.run.results["data_quality_rules"]["message"]
+    assert life.refused.tables["data_quality_rules"] == ordered(life.later)
+
+
+def test_a_table_is_not_traded_for_a_view(life):
+    table = "data_contract_consumers"
+    assert "add `fieldpact: {+materialized: table}`" in life.refused.run.results[table]["message"]
+    assert life.refused.tables[table] == life.second.tables[table]
+
+
+def test_a_run_with_no_edit_changes_nothing(life):
+    table = "data_field_contracts"
+    assert life.refused.run.status(table) == "success"
+    assert life.refused.tables[table] == life.second.tables[table]
+
+
+def test_history_outlives_builds_that_fail_halfway(engine, life):
+    if engine.name != "spark":
+        pytest.skip("only dbt-spark drops a table before it has built the next")
+    shop, table = life.shop, "data_field_contracts"
+    shop.write({"dbt_project.yml": project_file({"+file_format": "parquet", "+partition_by": "x"})})
+    for _ in range(2):
+        assert shop.dbt("run", "-s", table).status(table) == "error"
+    assert shop.query(f"show tables like '{table}'") == []
+    shop.query(f"create table {table} as select * from {table}__history limit 1")
+
+    shop.write({"dbt_project.yml": project_file({})})
+    assert shop.dbt("run", "-s", table).status(table) == "success"
+    assert ordered(shop.rows(table)) == life.second.tables[table]
+    assert shop.query("show tables like '*__history'") == []
+    assert shop.dbt("show", "-s", table).returncode == 0
