@@ -6,8 +6,10 @@ This runs before anything is installed, so it needs the standard library only.
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -21,11 +23,11 @@ STAMP = VENV / "fieldpact-installed.txt"
 REQUIREMENTS = ("pyproject.toml", "constraints.txt")
 
 
-def run_module(module: str, *arguments: str) -> NoReturn:
+def run_module(module: str, *arguments: str, extras: str = "dev") -> NoReturn:
     """Run `python -m module` in .venv, from the checkout's root, and exit as it does."""
     try:
-        _prepare()
-        sys.exit(subprocess.call([PYTHON, "-m", module, *arguments], cwd=ROOT))
+        _prepare(extras)
+        sys.exit(call_to_the_end([PYTHON, "-m", module, *arguments]))
     except UserError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
@@ -33,17 +35,36 @@ def run_module(module: str, *arguments: str) -> NoReturn:
         sys.exit(130)
 
 
-def _prepare() -> None:
+def call_to_the_end(command: Sequence[str | Path]) -> int:
+    """Run `command`. When asked to stop, give it the time to stop the servers that it started."""
+    with subprocess.Popen(command, cwd=ROOT) as process:
+        stops = []
+
+        def stop(number: int, _frame: object) -> None:
+            stops.append(number)
+            if number == signal.SIGTERM:  # Ctrl-C reaches it from the terminal
+                process.terminate()
+
+        handlers = {each: signal.signal(each, stop) for each in (signal.SIGINT, signal.SIGTERM)}
+        process.wait()
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if stops:
+        raise KeyboardInterrupt
+    return process.returncode
+
+
+def _prepare(extras: str) -> None:
     digest = hashlib.sha256(b"".join((ROOT / name).read_bytes() for name in REQUIREMENTS))
     location = f"{ROOT}\n"
-    wanted = location + digest.hexdigest()
+    wanted = f"{location}{digest.hexdigest()} {extras}"
     installed = STAMP.read_text(encoding="utf-8") if STAMP.exists() else location
     # A venv holds absolute paths, so it does not survive a move of the checkout.
     if not PYTHON.exists() or not installed.startswith(location):
         _create()
-    elif installed == wanted:
+    elif installed.startswith(wanted):  # `dev,engines` holds `dev` too
         return
-    _install()
+    _install(extras)
     STAMP.write_text(wanted, encoding="utf-8")
 
 
@@ -58,10 +79,14 @@ def _create() -> None:
         )
 
 
-def _install() -> None:
-    print("Installing dbt, DuckDB and fieldpact into .venv (a minute or two)", file=sys.stderr)
+def _install(extras: str) -> None:
+    spark = ", with Spark's 450 MB" if "engines" in extras else ""
+    print(
+        f"Installing dbt, DuckDB and fieldpact into .venv (a minute or two{spark})", file=sys.stderr
+    )
     pip: list[str | Path] = [PYTHON, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "install", "-c", "constraints.txt", "-e", ".[dev]"], cwd=ROOT) != 0:
+    install = ["install", "-c", "constraints.txt", "-e", f".[{extras}]"]
+    if subprocess.call([*pip, *install], cwd=ROOT) != 0:
         raise UserError(
             f"could not install the packages of constraints.txt into {VENV}.",
             why="pip failed; its message is above.",
