@@ -1,0 +1,27 @@
+{# `required` and `optional` map an argument to its shape. Returns the arguments that were given. #}
+{% macro checked_arguments(test_name, arguments, required, optional) %}
+    {% set checked, given = {}, {} %}
+    {% for name, value in arguments.items() if value is not none %}
+        {% do given.update({name: value}) %}
+    {% endfor %}
+    {% for name, shape in dict(required, **optional).items() if name in required or name in given %}
+        {% do checked.update({name: (shape, given.get(name))}) %}
+    {% endfor %}
+    {% do fieldpact.validate_arguments(test_name, checked) %}
+    {% for name in ['days', 'baseline_days'] if given.get(name, 0) | int > 366 %}
+        {% do fieldpact.refuse_argument(test_name, name, 'at most 366', given[name]) %}
+    {% endfor %}
+    {{ return(given) }}
+{% endmacro %}
+
+
+{% macro refuse_argument(test_name, name, wanted, value) %}
+    {% do fieldpact.raise_problems(['fieldpact.' ~ test_name ~ ': the argument ' ~ fieldpact.shape_problem(name, wanted, value)]) %}
+{% endmacro %}
+
+
+{% macro require_time_field(test_name, node, given) %}
+    {% if not (given.get('time_field') or fieldpact.contract_of(node).get('time_field')) %}
+        {% do fieldpact.raise_problems(['fieldpact.' ~ test_name ~ ' needs a `time_field`, as an argument or in the contract.']) %}
+    {% endif %}
+{% endmacro %}

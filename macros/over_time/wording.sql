@@ -1,0 +1,20 @@
+{# Text in SQL: each `{}` in `template` takes the next of the SQL `values`.
+   A NULL among them must not blank the text, since a failure with no detail is none. #}
+{% macro worded_sql(template, values) %}
+    {% set parts = [] %}
+    {% for words in template.split('{}') %}
+        {% if words %}
+            {% do parts.append(fieldpact.sql_literal(words)) %}
+        {% endif %}
+        {% if not loop.last %}
+            {% do parts.append('coalesce(' ~ fieldpact.as_text_sql(values[loop.index0]) ~ ", 'null')") %}
+        {% endif %}
+    {% endfor %}
+    {{ return(dbt.concat(parts)) }}
+{% endmacro %}
+
+
+{# A share of 0.8214 as 82.1. #}
+{% macro percent_sql(share) %}
+    {{ return('round(cast(100 * (' ~ share ~ ') as ' ~ dbt.type_numeric() ~ '), 1)') }}
+{% endmacro %}

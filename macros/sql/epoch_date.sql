@@ -1,0 +1,8 @@
+{# The date that lies a number of days after 1970-01-01. #}
+{% macro epoch_date_sql(days_sql) %}
+    {{ return(adapter.dispatch('epoch_date_sql', 'fieldpact')('cast(' ~ days_sql ~ ' as ' ~ dbt.type_int() ~ ')')) }}
+{% endmacro %}
+
+{% macro default__epoch_date_sql(days_sql) %}{{ return("(cast('1970-01-01' as date) + " ~ days_sql ~ ')') }}{% endmacro %}
+{% macro spark__epoch_date_sql(days_sql) %}{{ return('date_from_unix_date(' ~ days_sql ~ ')') }}{% endmacro %}
+{% macro bigquery__epoch_date_sql(days_sql) %}{{ return('date_from_unix_date(' ~ days_sql ~ ')') }}{% endmacro %}
