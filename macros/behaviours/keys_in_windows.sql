@@ -1,7 +1,17 @@
 {# A select of the `key` of each row that falls in one of `windows`, once however many overlap.
    A window holds its start and not its end, and one with no end is still open.
    A join, because engines differ on the correlated subqueries that they allow. #}
-{% macro keys_in_windows(relation, key, time_field, windows, starts, ends, match=[]) %}
+{% macro keys_in_windows(relation, key=none, time_field=none, windows=none, starts=none, ends=none, match=none) %}
+    {% if not execute %}
+        {{ return('') }}
+    {% endif %}
+    {% do fieldpact.validate_arguments('keys_in_windows', {
+        'key': ('names', key), 'time_field': ('text', time_field), 'starts': ('text', starts), 'ends': ('text', ends),
+        'match': ('names', match or key),
+    }) %}
+    {% if windows is none %}
+        {% do exceptions.raise_compiler_error("fieldpact.keys_in_windows: the argument `windows` is missing. Give it a ref() or a source().") %}
+    {% endif %}
     {% set unlisted = {'columns': {}} %}
     {% set time = 'fieldpact_rows.' ~ fieldpact.column_sql(unlisted, time_field) %}
     {% set end = 'fieldpact_windows.' ~ fieldpact.column_sql(unlisted, ends) %}

@@ -19,6 +19,21 @@ models:
     data_tests:
       - fieldpact.contract_holds:
           name: eval_tool_failure_v3_contract_holds
+
+      - fieldpact.min_count_per_day:
+          name: eval_has_200_a_day
+          arguments: {at_least: 200, days: 3}
+          config: {severity: warn}
+
+      - fieldpact.matches_distribution:
+          name: eval_mix_matches_live_traffic
+          arguments:
+            column_name: query_type
+            to: ref('raw_user_requests')
+            field: query_type
+            max_distance: 0.1
+          config: {severity: warn}
+
     columns:
       - name: event_id
         data_type: bigint

@@ -10,7 +10,7 @@ judged as (
         calls,
         success_rate,
         case
-            when success_rate < 0.75 and calls >= 30 then 'low_success'
+            when success_rate < 0.8 and calls >= 30 then 'low_success'
             -- Without this, a stopped pipeline would look like a quiet day.
             when is_stale and call_date = latest_date then 'stale_data'
         end as reason

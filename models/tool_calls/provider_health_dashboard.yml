@@ -30,6 +30,6 @@ models:
       materialized: view
 
   - name: provider_alerts
-    description: Each day on which a provider's success rate was under 75%, or its data stopped.
+    description: Each day on which a provider's success rate was under 80%, or its data stopped.
     config:
       materialized: view

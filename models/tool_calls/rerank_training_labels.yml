@@ -19,6 +19,16 @@ models:
     data_tests:
       - fieldpact.contract_holds:
           name: rerank_training_labels_contract_holds
+
+      - fieldpact.ratio_steady:
+          name: label_ratio_is_steady
+          arguments:
+            condition: "label_for_rerank = 'positive'"
+            group_by: tool_name
+            max_change: 0.1
+            days: 3
+          config: {severity: warn, where: "label_for_rerank <> 'exclude'"}
+
     columns:
       - name: label_id
         data_type: string

@@ -21,6 +21,16 @@ models:
       - fieldpact.contract_holds:
           name: published_tool_call_events_contract_holds
 
+      - fieldpact.min_count_per_day:
+          name: frequent_tools_have_30_eval_candidates
+          arguments:
+            condition: "not success and finalized_at is not null and outcome_source <> 'lost'"
+            group_by: tool_name
+            at_least: 30
+            min_daily_rows: 300
+            days: 3
+          config: {severity: warn}
+
     columns: &columns
       - name: event_id
         data_type: bigint
@@ -234,3 +244,16 @@ models:
             max_correlation: 0.98
             days: 7
           config: {severity: warn}
+
+      # A flag that says "usable" beside an error explains nothing.
+      - fieldpact.rate_jump_explained:
+          name: success_jump_is_explained
+          arguments:
+            condition: success
+            explained_by:
+              - {condition: "error_type is not null", direction: falls}
+              - {condition: "result_usable and error_type is null", direction: rises}
+            max_jump: 0.1
+            direction: rises
+            days: 7
+          config: {severity: warn, where: "outcome_source <> 'lost'"}

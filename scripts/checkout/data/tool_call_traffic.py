@@ -53,6 +53,10 @@ class Call:
     usable: bool
     feedback: str | None
 
+    @property
+    def in_outage(self) -> bool:
+        return _in_outage(self.tool, self.created_at)
+
 
 # Enough calls for the evaluation set to find its 200 failures a day.
 TOOLS = (
@@ -61,8 +65,8 @@ TOOLS = (
     Tool("calendar", "agenda", 130, True, ("plan",)),
 )
 OUTAGES = (
-    Outage("atlas", datetime(2026, 6, 10, 9), datetime(2026, 6, 10, 12)),
-    Outage("seekr", datetime(2026, 6, 12, 14), datetime(2026, 6, 12, 14, 30)),
+    Outage("atlas", datetime(2026, 6, 10, 9), datetime(2026, 6, 10, 10, 15)),
+    Outage("seekr", datetime(2026, 6, 12, 14), datetime(2026, 6, 12, 14, 15)),
 )
 
 ANSWERED = Outcome(0.82, "completed", "OK", None, Response(200, "OK", 5), usable=True)

@@ -1,12 +1,13 @@
 """The orders pipeline: a string becomes a number, and a day gains a time."""
 
 import json
+import shutil
 from collections import Counter
 
 import pytest
 
 from checkout import incidents
-from dbt_runs import query
+from dbt_runs import copy_checkout, query, run_dbt
 from fieldpact_runs import json_report
 
 DATABASE = "fieldpact.duckdb"
@@ -35,6 +36,40 @@ PLACES = {
 }
 APIS = {"order_history_api", "invoice_api", "partner_sales_api"}
 NEIGHBOURS = {"orders_by_status", "first_of_june_orders", "orders_by_region", "campaign_reach"}
+
+
+@pytest.fixture(scope="module")
+def healthy(tmp_path_factory, only_pipeline):
+    project = only_pipeline("orders", copy_checkout(tmp_path_factory.mktemp("healthy project")))
+    return project, run_dbt(project, "build")
+
+
+@pytest.fixture(scope="module")
+def compiled(healthy, edited):
+    """Gives the artifacts of the project after some edits, in a folder of their own."""
+    project = healthy[0]
+
+    def artifacts(name, *edits):
+        with edited(project, *edits):
+            run = run_dbt(project, "compile")
+        assert run.returncode == 0, run.output
+        return shutil.copytree(project / "target", project / name)
+
+    return artifacts
+
+
+@pytest.fixture(scope="module")
+def base(compiled):
+    """`dbt build` leaves analyses uncompiled."""
+    return compiled("base")
+
+
+@pytest.fixture(scope="module")
+def source_changed(healthy, tmp_path_factory, only_pipeline):
+    project = only_pipeline("orders", copy_checkout(tmp_path_factory.mktemp("source changed")))
+    shutil.copy(healthy[0] / DATABASE, project)
+    incidents.add_time_to_dt(project)
+    return project, run_dbt(project, "build", "--select", "raw_orders+")
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +108,12 @@ def kind_of(place):
     return next(
         (kind for kind in ("substr", "like") if kind in sql), "where" if "'" in sql else "plain"
     )
+
+
+def test_a_healthy_build_passes_with_no_warning(healthy):
+    _, build = healthy
+    assert build.returncode == 0, build.output
+    assert "warning" not in build.output.lower()
 
 
 def test_every_report_runs_and_finds_rows(healthy, report_sql):
@@ -114,8 +155,8 @@ def test_the_pull_request_waits_until_every_owner_has_signed(pull_request, base,
         assert (code, signed["verdict"]) == outcome
 
 
-def test_only_the_contract_notices_that_dt_gained_a_time(producer_changed, report_sql):
-    project, build = producer_changed
+def test_only_the_contract_notices_that_dt_gained_a_time(source_changed, report_sql):
+    project, build = source_changed
     assert build.status("ads_order_d") == "success"  # its types are enforced
     assert query(project / DATABASE, report_sql["first_of_june_orders"]) == []
     assert build.status("ads_order_d_contract_holds") == "fail"

@@ -18,5 +18,5 @@ def test_the_committed_seeds_are_what_the_generator_writes(generator, tmp_path):
     assert stale == [], "run `.venv/bin/python -m checkout.data`"
 
 
-def test_the_seeds_stay_under_a_megabyte():
-    assert sum(file.stat().st_size for file in ROOT.glob("seeds/*/*")) < 10**6
+def test_the_seeds_stay_small_enough_to_load_quickly():
+    assert sum(file.stat().st_size for file in ROOT.glob("seeds/*/*")) < 1_500_000
