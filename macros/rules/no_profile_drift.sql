@@ -35,7 +35,7 @@ fieldpact_shares as (
         {#- Ids that grow by a digit are no drift. #}
         case when check_name = 'lengths' then
             case when cast(trait as {{ dbt.type_int() }})
-                - max(case when check_name = 'lengths' and past_rows > 0 then cast(trait as {{ dbt.type_int() }}) end) {{ whole }} in (0, 1)
+                - max(case when check_name = 'lengths' and past_days > 1 then cast(trait as {{ dbt.type_int() }}) end) {{ whole }} in (0, 1)
             then day_counter_rows else 0 end
         else 0 end as grown_rows
     from fieldpact_profile
