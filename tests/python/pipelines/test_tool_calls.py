@@ -51,7 +51,7 @@ def labels(step):
     return by_event(step, "rerank_training_labels", "label_for_rerank", "label_reason")
 
 
-@pytest.mark.parametrize("step", ["healthy", "second", "replayed"])
+@pytest.mark.parametrize("step", ["healthy", "second"])
 def test_good_data_builds_with_no_warning(story, step):
     step = getattr(story, step)
     assert step.with_status("warn", "fail", "error", "skipped") == set(), step.build.output
@@ -205,6 +205,12 @@ def test_a_consumer_of_another_version_fails_with_the_migration_note(story):
     assert result["status"] == "error"
     assert "Read provider_success instead of success." in result["message"]
     assert story.late.tables["rerank_training_set"] == story.replayed.tables["rerank_training_set"]
+
+
+def test_the_replayed_week_is_published_and_its_lost_day_is_said(story):
+    step = story.replayed
+    assert step.with_status("warn", "fail", "error", "skipped") == {"success_jump_is_explained"}
+    assert "too little data" in step.build.output
 
 
 def test_replay_restores_what_happened_and_excludes_what_is_gone(story):
