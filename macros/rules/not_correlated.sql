@@ -37,7 +37,7 @@ with fieldpact_pairs as (
 fieldpact_totals as (
     select
         count(*) as pairs,
-        corr(fieldpact_a, fieldpact_b) as correlation,
+        {{ fieldpact.corr_sql('fieldpact_a', 'fieldpact_b') }} as correlation,
         avg(case when fieldpact_a = fieldpact_b then 1.0 else 0.0 end) as agreement,
         min(fieldpact_a) = max(fieldpact_a) as a_is_constant,
         min(fieldpact_b) = max(fieldpact_b) as b_is_constant,
@@ -61,7 +61,7 @@ fieldpact_verdict as (
             {#- The margin keeps rounding from passing an exact copy under a bound of 1. #}
             when coalesce(abs(correlation), 1) >= {{ max_correlation }} - 1e-9 then {{ dbt.concat([
                 "'correlation is '",
-                'coalesce(' ~ fieldpact.as_text_sql('cast(correlation as decimal(5, 4))') ~ ", 'unknown')",
+                'coalesce(' ~ fieldpact.as_text_sql(fieldpact.four_places_sql('correlation')) ~ ", 'unknown')",
                 fieldpact.sql_literal(period ~ ', and must stay below ' ~ max_correlation ~ ' in size'),
             ]) }}
         end as detail

@@ -1,0 +1,13 @@
+{% macro corr_sql(a, b) %}{{ return(adapter.dispatch('corr_sql', 'fieldpact')(a, b)) }}{% endmacro %}
+{% macro default__corr_sql(a, b) %}{{ return('corr(' ~ a ~ ', ' ~ b ~ ')') }}{% endmacro %}
+
+{# Redshift has no `corr`. #}
+{% macro redshift__corr_sql(a, b) -%}
+    (avg({{ a }} * {{ b }}) - avg({{ a }}) * avg({{ b }})) / nullif(stddev_pop({{ a }}) * stddev_pop({{ b }}), 0)
+{%- endmacro %}
+
+
+{# A correlation to four places. BigQuery's casts take no precision. #}
+{% macro four_places_sql(number) %}{{ return(adapter.dispatch('four_places_sql', 'fieldpact')(number)) }}{% endmacro %}
+{% macro default__four_places_sql(number) %}{{ return('cast(' ~ number ~ ' as decimal(5, 4))') }}{% endmacro %}
+{% macro bigquery__four_places_sql(number) %}{{ return('round(' ~ number ~ ', 4)') }}{% endmacro %}
