@@ -17,6 +17,7 @@
             {% for rule in fieldpact.contract_rules(node) %}
                 {% set name = rule.rule if rule.rule.startswith('key_') else rule.column_name ~ '.' ~ rule.rule %}
                 {% set name = name ~ ': ' ~ rule.detail if rule.rule.endswith('_example') else name %}
+                {% set name = rule.detail if rule.rule == 'implies' else name %}
                 {% do times_named.update({name: times_named.get(name, 0) + 1}) %}
                 {% set name = name if times_named[name] == 1 else name ~ ' (' ~ times_named[name] ~ ')' %}
                 {% do rows.append(fieldpact.quality_rule_row(node, test, name, rule.column_name, fieldpact.offending_rows_sql(node, test, rule))) %}
