@@ -28,11 +28,16 @@
             {{ fieldpact.epoch_seconds_sql(time) }} as fieldpact_time,
             {{ fieldpact.epoch_seconds_sql(fieldpact.as_of()) }} as fieldpact_now
         from {{ relation }}
-        {#- This filter lets the engine skip partitions. Its spare day covers any session's zone. #}
-        where {{ adapter.dispatch('comparable_with_date', 'fieldpact')(time) }} >= {{ fieldpact.date_of_age_sql(oldest ~ ' + 1') }}
+        where {{ fieldpact.recent_partitions_sql(time, oldest) }}
     ) fieldpact_timed
     where fieldpact_time < fieldpact_now and fieldpact_time >= 86400.0 * (floor(fieldpact_now / 86400.0) - ({{ oldest }}))
 {%- endmacro %}
+
+
+{# A rough filter that lets the engine skip partitions older than `oldest`. Its spare day covers any session's zone. #}
+{% macro recent_partitions_sql(time, oldest) %}
+    {{ return(adapter.dispatch('comparable_with_date', 'fieldpact')(time) ~ ' >= ' ~ fieldpact.date_of_age_sql(oldest ~ ' + 1')) }}
+{% endmacro %}
 
 {% macro default__comparable_with_date(time) %}{{ return('cast(' ~ time ~ ' as date)') }}{% endmacro %}
 {% macro postgres__comparable_with_date(time) %}{{ return(time) }}{% endmacro %}

@@ -16,13 +16,20 @@
     {% set day, time, offset = parts.groups('') %}
     {% set moment = modules.datetime.datetime.fromisoformat(day ~ 'T' ~ (time or '00:00') ~ (offset or 'Z').replace('Z', '+00:00')) %}
     {% set in_utc = moment.astimezone(modules.pytz.utc).replace(tzinfo=none) %}
-    {{ return('cast(' ~ fieldpact.sql_literal(in_utc) ~ ' as ' ~ dbt.type_timestamp() ~ ')') }}
+    {{ return('cast(' ~ fieldpact.sql_literal(adapter.dispatch('utc_text', 'fieldpact')(in_utc)) ~ ' as ' ~ dbt.type_timestamp() ~ ')') }}
 {% endmacro %}
 
+{% macro default__utc_text(in_utc) %}{{ return(in_utc) }}{% endmacro %}
+{# Spark reads a timestamp with no offset in the session's zone. #}
+{% macro spark__utc_text(in_utc) %}{{ return(in_utc ~ '+00:00') }}{% endmacro %}
 
+
+{# In seconds, because engines compare a time that has a zone with one that has none in the session's zone. #}
 {% macro in_last_days(time_sql, days) %}
-    {% set end = fieldpact.as_of() %}
-    {{ return(time_sql ~ ' > ' ~ dbt.dateadd('day', '-' ~ days, end) | trim ~ ' and ' ~ time_sql ~ ' <= ' ~ end) }}
+    {% set time, end = fieldpact.epoch_seconds_sql(time_sql), fieldpact.epoch_seconds_sql(fieldpact.as_of()) %}
+    {{ return([
+        fieldpact.recent_partitions_sql(time_sql, days), time ~ ' > ' ~ end ~ ' - 86400.0 * ' ~ days, time ~ ' <= ' ~ end,
+    ] | join(' and ')) }}
 {% endmacro %}
 
 

@@ -29,6 +29,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import duckdb
+import pytest
 
 import spark_worker
 from checkout.postgres import throwaway_postgres
@@ -88,6 +89,14 @@ class Engine:
     def dbt(self, folder, *args):
         return run_dbt(folder, *args)
 
+    @contextmanager
+    def in_zone(self, zone):
+        """Inside, dbt's sessions have this time zone."""
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("TZ", zone)
+            patch.setenv("PGTZ", zone)
+            yield
+
 
 class DuckDB(Engine):
     name = "duckdb"
@@ -133,6 +142,14 @@ class Spark(Engine):
 
     def fetch(self, project, sql):
         return self.call(spark_worker.fetch, project.schema, sql)
+
+    @contextmanager
+    def in_zone(self, zone):
+        self.call(spark_worker.set_zone, zone)
+        try:
+            yield
+        finally:
+            self.call(spark_worker.set_zone, "UTC")
 
     def call(self, function, *args):
         return self.worker.submit(function, *args).result()

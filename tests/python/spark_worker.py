@@ -19,7 +19,6 @@ SETTINGS = {
     "spark.sql.shuffle.partitions": "1",
     "spark.default.parallelism": "1",
     "spark.sql.catalogImplementation": "in-memory",
-    "spark.sql.session.timeZone": "UTC",
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.log.level": "OFF",
@@ -37,7 +36,11 @@ def start(folder):
     os.chdir(folder)
     os.environ.update(TZ="UTC", SPARK_LOCAL_IP="127.0.0.1", DO_NOT_TRACK="1")
     time.tzset()
-    session()
+    set_zone("UTC")
+
+
+def set_zone(zone):
+    session().conf.set("spark.sql.session.timeZone", zone)
 
 
 def stop():

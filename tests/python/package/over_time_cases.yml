@@ -1,5 +1,5 @@
 # Tests on over_time_events.sql, as of 2030-01-31 12:00. `finds` has the start of each failure's
-# "sample key or value | detail"; without it the test must pass.
+# "sample key or value | detail"; without it the test must pass. `where` is dbt's config.
 rate_jump_explained:
   unexplained_rise:
     arguments: &rise
@@ -28,6 +28,14 @@ rate_jump_explained:
     finds: ["| the rate of d = 0 or dice < 50 went from"]
   jump_empty: {arguments: *rise, where: 1 = 0, finds: ["| too little data: 8 of the last 8 days"]}
   jump_one_day: {arguments: *rise, where: d = 1, finds: ["| too little data: 7 of the last 8 days"]}
+  jump_all_null: {arguments: {condition: blank = 'x', explained_by: [{condition: blank = 'y', direction: falls}]}}
+  jump_constant: {arguments: {condition: constant = 'same', explained_by: [{condition: constant = 'same', direction: rises}]}}
+  jump_quoted_names:
+    arguments:
+      condition: "{{ adapter.quote('Price Unit') }} = 'fen'"
+      explained_by: [{condition: "{{ adapter.quote('group') }} = 'maps'", direction: rises}]
+      time_field: Event Time
+    finds: ["| the rate of \"Price Unit\" = 'fen' went from 0.0% on 2030-01-29 to 100.0% on 2030-01-30"]
 
 ratio_steady:
   noise_in_small_groups: {arguments: {condition: dice < 50, group_by: group, max_change: 0.02, days: 20}}
@@ -42,6 +50,11 @@ ratio_steady:
     finds: ["group=search | too little data: 2 of the last 8 days had fewer than 30 rows, most recently 2030-01-30 with 0"]
   ratio_empty: {arguments: {condition: n > 0, group_by: group}, where: 1 = 0, finds: ["| too little data"]}
   ratio_one_day: {arguments: {condition: n > 0, group_by: constant}, where: d = 1, finds: ["constant=same | too little data: 7 of"]}
+  ratio_all_null: {arguments: {condition: blank = 'x', group_by: blank}}
+  ratio_constant: {arguments: {condition: constant = 'same', group_by: constant}}
+  ratio_quoted_names:
+    arguments: {condition: n < 100, group_by: Price Unit, time_field: Event Time}
+    finds: ["Price Unit=yuan | too little data: 1 of the last 8 days"]
 
 min_count_per_day:
   whole_days_only: {arguments: {at_least: 50, group_by: [group, blank, constant]}}
@@ -61,6 +74,11 @@ min_count_per_day:
     finds: ["| too little data: no group averages 51 rows a day"]
   count_empty: {arguments: {at_least: 1, group_by: group}, where: 1 = 0, finds: ["| 7 of the last 7 days"]}
   count_one_day: {arguments: {at_least: 1}, where: d = 1, finds: ["| 6 of the last 7 days"]}
+  count_all_null: {arguments: {at_least: 1, group_by: blank, time_field: never_at}, finds: ["| 7 of the last 7 days"]}
+  count_constant: {arguments: {at_least: 201, group_by: constant}, finds: ["constant=same | 7 of the last 7 days"]}
+  count_quoted_names:
+    arguments: {at_least: 1, group_by: Price Unit, time_field: Event Time}
+    finds: ["Price Unit=fen | 6 of the last 7 days", "Price Unit=yuan | 1 of the last 7 days"]
 
 matches_distribution:
   small_fair_sample: {arguments: {column_name: group, to: ref('events'), max_distance: 0.01}, where: dice = 7}
@@ -85,6 +103,12 @@ matches_distribution:
     arguments: {column_name: group, to: ref('events')}
     where: 1 = 0
     finds: ["| too little data: the sample has 0 rows and the population 4400"]
+  sample_all_null: {arguments: {column_name: blank, to: ref('events')}, where: n < 10}
+  sample_constant: {arguments: {column_name: constant, to: ref('events'), ordered: true}, where: n < 10}
+  sample_one_day_with_a_quoted_name:
+    arguments: {column_name: Price Unit, to: ref('events'), field: Price Unit}
+    where: d = 1
+    finds: ["fen | the sample is 90.9 points"]
 
 no_profile_drift:
   date_gains_a_time:
@@ -119,8 +143,21 @@ no_profile_drift:
   hashes_differ: {arguments: {column_name: digest, days: 7}}
   free_text: {arguments: {column_name: prose, days: 7}}
   reserved_name: {arguments: {column_name: group}}
+  drift_quoted_names:
+    arguments: {column_name: Price Unit, time_field: Event Time, checks: lengths}
+    where: d > 0
+    finds: ["fen | lengths: 100.0% of values on 2030-01-30"]
   drift_constant: {arguments: {column_name: constant}}
   drift_all_null: {arguments: {column_name: blank}, finds: ["| too little data: the 14 days before 2030-01-30"]}
   drift_empty: {arguments: {column_name: constant}, where: 1 = 0, finds: ["| too little data"]}
   drift_one_day: {arguments: {column_name: constant}, where: d = 1, finds: ["| too little data"]}
   drift_day_missing: {arguments: {column_name: constant}, where: d <> 1, finds: ["| too little data: 2030-01-30 needs 30 values"]}
+
+# A day back from as_of holds the last 97 rows of day 1 and the first 103 of day 0.
+not_correlated:
+  window_of_zoneless_times:
+    arguments: {column_a: n, column_b: d, max_correlation: 0.5, days: 1}
+    finds: &in_window ["| correlation is 0.8656 in the last 1 day(s)"]
+  window_of_zoned_times:
+    arguments: {column_a: n, column_b: d, max_correlation: 0.5, days: 1, time_field: zoned_at}
+    finds: *in_window

@@ -1,7 +1,7 @@
 {#- 200 rows on each of 22 days, 7 minutes apart. Day 0 is 2030-01-31, and day 1 the day before. -#}
 {%- set digits = '(select 0 as digit union all select ' ~ range(1, 10) | join(' union all select ') ~ ')' %}
 {%- set text = fieldpact.as_text_sql %}
-{%- set zoned = 'timestamp' if target.type == 'spark' else 'timestamptz' %}
+{%- set zoneless, zoned = ('timestamp_ntz', 'timestamp') if target.type == 'spark' else ('timestamp', 'timestamptz') %}
 with numbers as (
     select cast(1000 * a.digit + 100 * b.digit + 10 * c.digit + e.digit as bigint) as id
     from {{ digits }} a cross join {{ digits }} b cross join {{ digits }} c cross join {{ digits }} e
@@ -20,8 +20,8 @@ placed as (
 timed as (
     select
         *,
-        {{ dbt.dateadd('minute', '(7 * n - 1440 * d)', "cast('2030-01-31 00:00:00' as timestamp)") }} as created_at,
-        {{ dbt.dateadd('minute', '(7 * n - 1440 * d)', "cast('2030-01-31 00:00:00+00:00' as " ~ zoned ~ ')') }} as zoned_at
+        cast('2030-01-31 00:00:00' as {{ zoneless }}) + interval '1' minute * (7 * n - 1440 * d) as created_at,
+        cast('2030-01-31 00:00:00+00:00' as {{ zoned }}) + interval '1' minute * (7 * n - 1440 * d) as zoned_at
     from placed
 )
 
@@ -29,7 +29,10 @@ select
     *,
     cast(created_at as date) as created_on,
     case mod(n, 4) when 0 then 'search' when 1 then 'maps' when 2 then 'mail' end as {{ adapter.quote('group') }},
+    created_at as {{ adapter.quote('Event Time') }},
+    case when d <= 1 then 'fen' else 'yuan' end as {{ adapter.quote('Price Unit') }},
     {{ text('null') }} as blank,
+    cast(null as {{ zoned }}) as never_at,
     'same' as constant,
     case when n < 20 then cast('NaN' as {{ dbt.type_float() }}) else mod(n, 3) end as with_nan,
     {{ text('cast(created_at as date)') }} || case when d <= 1 then ' 12:00:00' else '' end as gains_time,

@@ -5,7 +5,7 @@
 healthy_contract:
   columns: {id: int, state: text, ok: boolean, code: text}
   rows: [[1, done, true, "007"], [2, timeout, false, "123"], [3, timeout, null, null], [4, null, true, "000"]]
-  contract: {key: id}
+  contract: {key: id, rules: [{when: ok, then: code is not null}]}
   fields:
     id: {required: true}
     state: {allowed_values: [done, timeout]}
@@ -26,6 +26,15 @@ examples:
   says: >-
     examples.ok: 1 row breaks negative_example "it's timed out". Sample key: id=4. Value: true.
     Owner: @a/data, @a/ml. Contract 2.10.0.
+
+dataset_rules:
+  columns: {id: int, low: int, high: int}
+  rows: [[1, 1, 2], [2, 3, 2], [3, null, 2], [4, 0, null]]
+  contract:
+    key: id
+    rules: [{name: in order, when: low is not null, then: low <= high}, {then: id < 4}]
+  fails: [["low, high", implies, 2, id=2], [id, implies, 1, id=4]]
+  says: '2 rows break implies "in order"'
 
 example_values:
   columns: {id: int, label: text, due: date}
@@ -82,6 +91,19 @@ empty_table:
   rows: []
   contract: {key: id}
 
+constant_column:
+  columns: {id: int, v: text}
+  rows: [[1, a], [1, a], [1, a]]
+  contract: {key: id}
+  fields: {v: {required: true, allowed_values: [a], pattern: a}}
+  fails: [[id, key_unique, 3, id=1]]
+
+one_day:
+  columns: {id: int, day: date}
+  rows: [[1, 2030-01-30], [2, 2030-01-30]]
+  contract: {key: [day, id], time_field: day}
+  fields: {day: {allowed_values: [2030-01-30], pattern: '2030-\d\d-\d\d'}}
+
 where_config:
   columns: {id: int, v: int}
   rows: [[1, null], [1, null], [2, null]]
@@ -123,9 +145,27 @@ implies_on_a_quoted_name:
   columns: {id: int, Unit Price: int}
   rows: [[1, 5], [2, -1]]
   contract: {key: id}
-  test: {implies: {when: id > 0, then: '"Unit Price" > 0'}}
+  test: {implies: {when: id > 0, then: "{{ adapter.quote('Unit Price') }} > 0"}}
   fails: [[Unit Price, implies, 1, id=2]]
   says: "Sample key: id=2. Value: -1."
+
+implies_on_an_empty_table:
+  columns: &pair {a: int, b: int}
+  rows: []
+  test: {implies: {when: a is null, then: b > 0}}
+
+implies_on_all_nulls:
+  columns: *pair
+  rows: [[null, null], [null, null]]
+  test: {implies: {when: a is null, then: b > 0}}
+  fails: [[b, implies, 2, null]]
+
+implies_on_a_constant_in_one_day:
+  columns: {day: date, b: int}
+  rows: [[2030-01-30, 0], [2030-01-30, 0]]
+  contract: {time_field: day}
+  test: {implies: {when: "day = date '2030-01-30'", then: b > 0}}
+  fails: [[b, implies, 2, null]]
 
 independent_flags:
   columns: &flags {a: boolean, b: boolean}
@@ -171,6 +211,20 @@ no_pairs:
   test: {not_correlated: {column_a: a, column_b: b, max_correlation: 0.98}}
   fails: [["a, b", not_correlated, 0, null]]
   says: "too little data: needs 30 rows"
+
+no_rows_to_correlate:
+  columns: *flags
+  rows: []
+  test: *correlation
+  fails: [["a, b", not_correlated, 0, null]]
+  says: "too little data: needs 4 rows"
+
+one_day_of_awkward_names:
+  columns: {order: int, Unit Price: int, end: date}
+  rows: [[1, 2, 2030-01-30], [2, 4, 2030-01-30], [3, 6, 2030-01-30]]
+  test: {not_correlated: {column_a: order, column_b: Unit Price, max_correlation: 0.9, days: 7, time_field: end, min_rows: 3}}
+  fails: [["order, Unit Price", not_correlated, 3, null]]
+  says: correlation is 1.0000 in the last 7 day(s)
 
 only_the_window_counts:
   columns: {a: boolean, b: boolean, at: timestamp}

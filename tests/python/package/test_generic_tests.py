@@ -8,10 +8,12 @@ import msgspec
 import pytest
 import yaml
 
-from dbt_runs import ROOT, installing_project, query, run_dbt, write_files
 from fieldpact.contracts import schema
 
+pytestmark = pytest.mark.engines
+
 CASES = yaml.safe_load(Path(__file__).with_name("rule_cases.yml").read_text(encoding="utf-8"))
+PORTABLE_TYPES = {"text": "{{ dbt.type_string() }}"}
 
 # YAML as typed on a model with no test, and what the error must say about it.
 MODEL_MISTAKES = {
@@ -21,6 +23,7 @@ MODEL_MISTAKES = {
     "{fieldpact: {freshness_sla: 15}}": "`fieldpact.freshness_sla` must be a duration",
     "{fieldpact: {key: [id, on]}}": "`fieldpact.key` must be a name or a list of names",
     "{fieldpact: {requires: {examples: latest}}}": "must be a version range",
+    "{fieldpact: {rules: [{when: a}]}}": "`fieldpact.rules[0]` needs `then`",
     "{fieldpact: [key]}": "`fieldpact` must be a mapping",
     "{fieldpcat: {key: id}}": "Did you mean `fieldpact`?",
     "{fieldpact.key: id}": "put `key` under `fieldpact:`",
@@ -55,6 +58,14 @@ TEST_MISTAKES = {
     ),
 }
 
+SNAPSHOT = """
+snapshots:
+  - name: code_history
+    relation: ref('people', v=1)
+    config: {strategy: check, unique_key: id, check_cols: all}
+    columns: [{name: id, config: {meta: {fieldpact: {allowed_values: [2]}}}}]
+    data_tests: [fieldpact.contract_holds: {name: on_snapshot}]
+"""
 OTHER_DATASETS = """
 seeds:
   - name: codes
@@ -62,18 +73,12 @@ seeds:
     data_tests: [fieldpact.contract_holds: {name: on_seed}]
 sources:
   - name: shop
-    schema: main
+    schema: "{{ target.schema }}"
     tables:
       - name: orders
         identifier: raw_orders
         config: {meta: {fieldpact: {key: id}}}
         data_tests: [fieldpact.contract_holds: {name: on_source}]
-snapshots:
-  - name: code_history
-    relation: ref('people', v=1)
-    config: {strategy: check, unique_key: id, check_cols: all}
-    columns: [{name: id, config: {meta: {fieldpact: {allowed_values: [2]}}}}]
-    data_tests: [fieldpact.contract_holds: {name: on_snapshot}]
 models:
   - name: people
     data_tests: [fieldpact.contract_holds]
@@ -108,7 +113,7 @@ def case_files(name, case):
         "select "
         + ", ".join(
             f"cast({{{{ fieldpact.sql_literal({jinja_value(value)}) }}}} as "
-            f"{{{{ api.Column.translate_type('{kind}') }}}}) "
+            f"{PORTABLE_TYPES.get(kind, kind)}) "
             f"as {{{{ adapter.quote('{column}') }}}}"
             for (column, kind), value in zip(columns.items(), row, strict=True)
         )
@@ -154,13 +159,12 @@ def mistake_files():
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    folder = installing_project(tmp_path_factory.mktemp("by path"), {"local": str(ROOT)})
+def project(engine, tmp_path_factory):
+    project = engine.installing_project(tmp_path_factory.mktemp("by path"))
     for name, case in CASES.items():
-        write_files(folder, case_files(name, case))
-    write_files(folder, mistake_files())
-    write_files(
-        folder,
+        project.write(case_files(name, case))
+    project.write(mistake_files())
+    project.write(
         {
             "models/others.yml": OTHER_DATASETS,
             "seeds/codes.csv": "id\n1\n1\n",
@@ -168,21 +172,22 @@ def project(tmp_path_factory):
             "models/people_v2.sql": "select 1 as id",
             "models/answers.sql": "select 'true' as answer, 1 as votes",
             "models/known_keys.sql": "select '{{ tojson(fieldpact.contract_keys()) }}' as keys",
-        },
+        }
     )
-    query(folder / "shop.duckdb", "create table raw_orders as select null as id", read_only=False)
-    return folder
+    if engine.name != "spark":  # where a snapshot needs Delta, Iceberg or Hudi
+        project.write({"models/snapshot.yml": SNAPSHOT})
+    project.query("create table raw_orders as select cast(null as int) as id")
+    return project
 
 
 @pytest.fixture(scope="module")
 def build(project):
-    return run_dbt(project, "build", "--vars", "{fieldpact_as_of: '2030-01-31T08:00:00+08:00'}")
+    return project.dbt("build", "--vars", "{fieldpact_as_of: '2030-01-31T08:00:00+08:00'}")
 
 
 def stored_failures(project, test):
-    columns = "column_name, rule, failing_rows, sample_key"
-    rows = query(project / "shop.duckdb", f"select {columns} from main_dbt_test__audit.{test}")
-    return sorted(map(list, rows))
+    columns = ["column_name", "rule", "failing_rows", "sample_key"]
+    return sorted([row[name] for name in columns] for row in project.stored_failures(test))
 
 
 def scanned_columns(plan):
@@ -208,11 +213,12 @@ def test_a_case_fails_for_exactly_its_rows(project, build, name):
         assert case["says"] in "\n".join(printed)
 
 
-def test_seeds_sources_and_snapshots_take_a_contract(project, build):
+def test_seeds_sources_and_snapshots_take_a_contract(engine, project, build):
     assert stored_failures(project, "on_seed") == [["id", "key_unique", 2, "id=1"]]
     assert stored_failures(project, "on_source") == [["id", "key_present", 1, "id=null"]]
-    assert stored_failures(project, "on_snapshot") == [["id", "allowed_values", 1, None]]
     assert "shop.orders.id: 1 row breaks" in build.output
+    if engine.name != "spark":
+        assert stored_failures(project, "on_snapshot") == [["id", "allowed_values", 1, None]]
 
 
 def test_each_model_version_has_its_own_contract(build):
@@ -224,16 +230,19 @@ def test_implies_names_a_column_that_the_yaml_does_not_list(project, build):
     assert stored_failures(project, "undocumented") == [["votes", "implies", 1, None]]
 
 
-def test_the_column_rules_of_a_model_share_one_scan(project, build):
+def test_the_column_rules_of_a_model_share_one_scan(engine, project, build):
     compiled = build.results["check_healthy_contract"]["compiled_code"]
     sql = "\n".join(re.findall(r"^-- (.*)", compiled, re.MULTILINE)[1:])
-    on_table = sql.replace('"healthy_contract"', '"scanned"')
-    database = project / "shop.duckdb"
-    query(database, "create table scanned as from healthy_contract", read_only=False)
-    [(_, plan)] = query(database, f"explain (format json) {on_table}")
-    # DuckDB may plan the key's uniqueness as a self-join, which reads the key column again.
-    scans = [columns for columns in scanned_columns(json.loads(plan)) if columns != "id"]
-    assert scans == [["id", "state", "ok", "code"]]
+    on_table = sql.replace("healthy_contract", "scanned")
+    project.query("create table scanned as select * from healthy_contract")
+    if engine.name == "duckdb":
+        [(_, plan)] = project.query(f"explain (format json) {on_table}")
+        # DuckDB may plan the key's uniqueness as a self-join, which reads the key column again.
+        scans = [columns for columns in scanned_columns(json.loads(plan)) if columns != "id"]
+        assert scans == [["id", "state", "ok", "code"]]
+    else:
+        plan = "\n".join(line for (line,) in project.query(f"explain {on_table}"))
+        assert len(re.findall(r"Seq Scan on scanned|FileScan", plan)) == 1, plan
 
 
 @pytest.mark.parametrize(("number", "text"), list(enumerate(MODEL_MISTAKES)))
@@ -267,12 +276,13 @@ def test_yaml_booleans_are_not_compared_with_a_text_column(build):
 
 
 def test_dbt_and_the_cli_know_the_same_keys(project, build):
-    [(keys,)] = query(project / "shop.duckdb", "select keys from known_keys")
+    [(keys,)] = project.query("select keys from known_keys")
     sections = {
         "dataset": schema.DatasetContract,
         "column": schema.ColumnContract,
         "exposure": schema.ConsumerContract,
         "example": schema.Example,
+        "rule": schema.RowRule,
         "owners": schema.Owners,
         "deprecated": schema.Deprecation,
         "transition": schema.Transition,

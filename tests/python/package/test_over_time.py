@@ -30,6 +30,14 @@ MISTAKES = {
     "bad_check": ("no_profile_drift", {"column_name": "n", "checks": ["shape"]}, "`checks` must"),
     "no_column": ("no_profile_drift", {}, "`column_name` must be"),
 }
+# A case that finds something, for each test. It is run again as an error that stores nothing.
+FAILING = [
+    "jump_across_a_gap",
+    "null_group_moves",
+    "days_are_utc",
+    "sample_lacks_nulls",
+    "new_value",
+]
 CONTRACT = {"version": "2.1.0", "time_field": "created_at", "owners": {"semantic": "@acme/data"}}
 
 
@@ -43,6 +51,9 @@ def shop(engine, tmp_path_factory):
     for name, case in CASES.items():
         config = {"severity": "warn", "where": case.get("where")}
         tests.append(declared(name, case["test"], case["arguments"], **config))
+        if name in FAILING:
+            config = config | {"severity": "error", "store_failures": False}
+            tests.append(declared(f"strict_{name}", case["test"], case["arguments"], **config))
     config = {"materialized": "table", "meta": {"fieldpact": CONTRACT}}
     models = [{"name": "events", "config": config, "data_tests": tests}]
     shop = engine.installing_project(tmp_path_factory.mktemp("shop"))
@@ -57,10 +68,7 @@ def shop(engine, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def build(shop):
-    with pytest.MonkeyPatch.context() as patch:
-        # No answer may depend on the session's zone.
-        patch.setenv("TZ", "Pacific/Auckland")
-        patch.setenv("PGTZ", "Pacific/Auckland")
+    with shop.engine.in_zone("Pacific/Auckland"):  # on which no answer may depend
         return shop.dbt(
             "build",
             *["--select", "events", "data_quality_rules"],
@@ -74,7 +82,9 @@ def test_case(shop, build, name):
     assert name in build.results, build.output
     assert build.status(name) in ("pass", "warn"), build.results[name]["message"]
     found = sorted(
-        f"{row['sample_key'] or row['sample_value'] or ''} | {row['detail']}".strip()
+        f"{row['sample_key'] or row['sample_value'] or ''} | {row['detail']}".strip().replace(
+            "`", '"'
+        )
         for row in shop.stored_failures(name)
     )
     assert len(found) == len(expected), found
@@ -95,10 +105,15 @@ def test_a_failure_is_printed_with_owner_and_version(build):
     ) in build.output
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["jump_across_a_gap", "null_group_moves", "days_are_utc", "sample_lacks_nulls", "new_value"],
-)
+@pytest.mark.parametrize("name", FAILING)
+def test_severity_and_store_failures_are_the_users_to_set(shop, build, name):
+    assert (build.status(name), build.status(f"strict_{name}")) == ("warn", "fail")
+    assert build.results[f"strict_{name}"]["failures"] == len(CASES[name]["finds"])
+    with pytest.raises(Exception, match=r"does not exist|cannot be found"):
+        shop.stored_failures(f"strict_{name}")
+
+
+@pytest.mark.parametrize("name", FAILING)
 def test_the_registry_holds_the_same_query_and_it_reads_each_table_once(shop, build, name):
     [(sql,)] = shop.query(f"select rule_sql from data_quality_rules where rule_name = '{name}'")
     stored = [row["detail"] for row in shop.stored_failures(name)]
