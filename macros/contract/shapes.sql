@@ -22,7 +22,7 @@
         {% set fits = value is not float and matches('\\d+(\\.\\d+){0,2}', value | string) %}
         {% set wanted = 'a version in three parts, such as 2.10.0' ~ (' (YAML reads 2.10 as the number 2.1)' if value is float else '') %}
     {% elif shape == 'range' %}
-        {% set clause = '\\s*(==|!=|>=|<=|~=|>|<)?\\s*\\d+(\\.\\d+){0,2}(\\.\\*)?\\s*' %}
+        {% set clause = '\\s*((==|!=)?\\s*\\d+(\\.\\d+){0,2}(\\.\\*)?|[<>]=?\\s*\\d+(\\.\\d+){0,2}|~=\\s*\\d+(\\.\\d+){1,2})\\s*' %}
         {% set fits = is_text and matches(clause ~ '(,' ~ clause ~ ')*', value) %}
         {% set wanted = 'a version range in quotes, such as ">=2.1,<3"' %}
     {% elif shape == 'duration' %}

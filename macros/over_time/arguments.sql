@@ -20,6 +20,19 @@
 {% endmacro %}
 
 
+{% macro require_relation(test_name, name, given) %}
+    {% if given.get(name).identifier is not defined %}
+        {% do fieldpact.refuse_argument(test_name, name, 'a ref(...) or a source(...)', given.get(name)) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# A test that is declared under a column reads its time from that column. #}
+{% macro time_field_of(node, given) %}
+    {{ return(given.get('time_field') or given.get('column_name') or fieldpact.contract_of(node).get('time_field')) }}
+{% endmacro %}
+
+
 {% macro require_time_field(test_name, node, given) %}
     {% if not (given.get('time_field') or fieldpact.contract_of(node).get('time_field')) %}
         {% do fieldpact.raise_problems(['fieldpact.' ~ test_name ~ ' needs a `time_field`, as an argument or in the contract.']) %}

@@ -9,9 +9,7 @@
             {% do fields_read.update({id: []}) %}
         {% endfor %}
         {% for name, fields in contract.get('fields', {}).items() %}
-            {# A versioned model's bare name means the versions that the exposure depends on, or else the latest. #}
-            {% set ids = datasets[name] | map(attribute='unique_id') | list %}
-            {% for id in ids | select('in', exposure.depends_on.nodes) | list or ids[:1] %}
+            {% for id in fieldpact.datasets_read(exposure, datasets[name]) | map(attribute='unique_id') %}
                 {% do fields_read.update({id: fields_read.get(id, []) + fields}) %}
             {% endfor %}
         {% endfor %}

@@ -27,6 +27,22 @@
             {% set described = fieldpact.describe_test(node, test) %}
             {% do rows.append(fieldpact.quality_rule_row(node, test, test.name, described.column_name, described.sql)) %}
         {% endfor %}
+        {% do rows.extend(fieldpact.unrun_rule_rows(node, tests)) %}
+    {% endfor %}
+    {{ return(rows) }}
+{% endmacro %}
+
+
+{# The SLA and the transitions each need a test of their own. #}
+{% macro unrun_rule_rows(node, tests) %}
+    {% set rows = [] %}
+    {% if 'freshness_sla' in fieldpact.contract_of(node) and 'is_fresh' not in tests | map(attribute='test_metadata.name') %}
+        {% do rows.append(fieldpact.quality_rule_row(node, none, 'freshness_sla', none, none)) %}
+    {% endif %}
+    {% set watched = tests | selectattr('test_metadata.name', 'eq', 'allowed_transitions')
+        | map(attribute='test_metadata.kwargs.column_name', default='') | map('trim', '"`') | list %}
+    {% for name, column in node.columns.items() if 'allowed_transitions' in fieldpact.contract_of(column) and name not in watched %}
+        {% do rows.append(fieldpact.quality_rule_row(node, none, name ~ '.allowed_transitions', name, none)) %}
     {% endfor %}
     {{ return(rows) }}
 {% endmacro %}
@@ -53,7 +69,8 @@
 
 
 {# {column_name, sql} of a test other than contract_holds. Its arguments are as typed, Jinja and all.
-   A test NAME describes itself in a macro `describe_NAME(relation, node, arguments)`, where a ref or source is a table's name. #}
+   A test NAME describes itself in a macro `describe_NAME(relation, node, arguments)`, where a ref or source is a table's name
+   and `test` is the test's node. #}
 {% macro describe_test(node, test) %}
     {% set given = test.test_metadata.kwargs %}
     {% if test.test_metadata.name == 'implies' %}
@@ -64,7 +81,7 @@
     {% if not describe %}
         {{ return({'column_name': none, 'sql': none}) }}
     {% endif %}
-    {% set arguments = {} %}
+    {% set arguments = {'test': test} %}
     {% for name, value in given.items() if name != 'model' and value is not none %}
         {% do arguments.update({name: fieldpact.relation_named(test, value) or value}) %}
     {% endfor %}

@@ -70,13 +70,14 @@ where failing_rows > 0
 
 
 {# A row's key as text, `shop=7, day=2030-01-31`; none if the contract has no key.
-   With `alias_prefix`, the key's columns are read from aliases numbered from 1. #}
-{% macro key_text_sql(node, alias_prefix=none) %}
+   With `alias_prefix`, the key's columns are read from aliases numbered from 1.
+   `names` stands in for the contract's key, and `steady` is for a key that is stored. #}
+{% macro key_text_sql(node, alias_prefix=none, names=none, steady=false) %}
     {% set parts = [] %}
-    {% for name in fieldpact.as_list(fieldpact.contract_of(node).get('key')) %}
+    {% for name in names or fieldpact.as_list(fieldpact.contract_of(node).get('key')) %}
         {% set column = alias_prefix ~ loop.index if alias_prefix else fieldpact.column_sql(node, name) %}
         {% do parts.append(fieldpact.sql_literal(('' if loop.first else ', ') ~ name ~ '=')) %}
-        {% do parts.append('coalesce(' ~ fieldpact.as_text_sql(column) ~ ", 'null')") %}
+        {% do parts.append('coalesce(' ~ (fieldpact.steady_text_sql(column) if steady else fieldpact.as_text_sql(column)) ~ ", 'null')") %}
     {% endfor %}
     {{ return(dbt.concat(parts) if parts else none) }}
 {% endmacro %}

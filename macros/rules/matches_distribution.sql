@@ -3,9 +3,7 @@
     {% set given = fieldpact.checked_arguments('matches_distribution', arguments, {'column_name': 'text'}, {
         'field': 'text', 'to_condition': 'condition', 'max_distance': 'fraction', 'ordered': 'flag', 'min_rows': 'count',
     }) %}
-    {% if given.get('to').identifier is not defined %}
-        {% do fieldpact.refuse_argument('matches_distribution', 'to', 'a ref(...) or a source(...)', given.get('to')) %}
-    {% endif %}
+    {% do fieldpact.require_relation('matches_distribution', 'to', given) %}
     {{ return(fieldpact.describe_matches_distribution(model, node, given).sql) }}
 {% endmacro %}
 

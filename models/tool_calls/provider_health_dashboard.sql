@@ -21,5 +21,5 @@ select
     cast(1.0 * successes / calls as decimal(5, 4)) as success_rate,
     cast(1.0 * provider_successes / calls as decimal(5, 4)) as provider_success_rate,
     cast(mean_latency_ms as decimal(10, 1)) as mean_latency_ms,
-    false as is_stale
+    {{ fieldpact.is_stale(ref('tool_call_events')) }} as is_stale
 from daily

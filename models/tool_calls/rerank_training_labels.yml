@@ -20,6 +20,23 @@ models:
       - fieldpact.contract_holds:
           name: rerank_training_labels_contract_holds
 
+      - fieldpact.traces_to:
+          name: positive_label_traces_to_usable_event
+          arguments:
+            column_name: event_id
+            from_condition: "label_for_rerank = 'positive'"
+            to: ref('tool_call_events')
+            to_condition: result_usable
+
+      - fieldpact.outside_windows:
+          name: no_label_in_an_outage
+          arguments:
+            condition: "label_for_rerank <> 'exclude'"
+            windows: ref('raw_provider_outages')
+            starts: started_at
+            ends: ended_at
+            match: provider
+
       - fieldpact.ratio_steady:
           name: label_ratio_is_steady
           arguments:

@@ -1,4 +1,6 @@
 -- dbt build skips this model when an error-level test on the labels fails.
+{{ fieldpact.require_versions() }}
+
 select
     labels.label_id,
     labels.event_id,

@@ -21,6 +21,15 @@ models:
       - fieldpact.contract_holds:
           name: published_tool_call_events_contract_holds
 
+      - fieldpact.allowed_transitions:
+          name: published_provider_success_is_set_once
+          arguments: {column_name: provider_success}
+          config: {where: "outcome_source <> 'lost'"}
+
+      - fieldpact.is_fresh:
+          name: tool_call_events_is_fresh
+          config: {severity: warn}
+
       - fieldpact.min_count_per_day:
           name: frequent_tools_have_30_eval_candidates
           arguments:
@@ -234,6 +243,16 @@ models:
           arguments:
             when: "provider_success is not null"
             then: "finalized_at is not null"
+
+      - fieldpact.allowed_transitions:
+          name: provider_success_is_set_once
+          arguments: {column_name: provider_success}
+          config: {where: "outcome_source <> 'lost'"}
+
+      # Late rows are still good rows, so they are published.
+      - fieldpact.is_fresh:
+          name: candidate_is_fresh
+          config: {severity: warn}
 
       # Two flags that always agree have probably become one flag.
       - fieldpact.not_correlated:

@@ -21,6 +21,10 @@ seeds:
       answer has no row, and the first two days are past their retention.
     config:
       column_types: {event_id: bigint, http_status: integer, results: integer}
+    data_tests:
+      - fieldpact.append_only:
+          name: raw_responses_are_append_only
+          arguments: {key: event_id}
 
   - name: raw_user_requests
     description: One row per question that a user asked.

@@ -27,7 +27,7 @@ def compile_everywhere(project, columns):
     os.environ.update(DBT_PROFILES_DIR=str(project), DO_NOT_TRACK="1")
     parsed = dbtRunner().invoke(["--log-level", "none", "parse"])
     assert parsed.success, str(parsed.exception)
-    tests = [node for node in parsed.result.nodes.values() if node.resource_type == "test"]
+    tests = [node for node in parsed.result.nodes.values() if hasattr(node, "test_metadata")]
     runner = dbtRunner(manifest=parsed.result)
     statements = {name: compile_as(name, runner, columns) for name in DISPATCH}
     return {test.test_metadata.name for test in tests}, statements
@@ -44,7 +44,9 @@ def compile_as(warehouse, runner, columns):
 
     def execute(_adapter, sql, *_, **__):
         statements.append(("a query made while compiling", sql))
-        return AdapterResponse("OK"), agate.Table([[1, 1]], ["a", "b"], [agate.Number()] * 2)
+        return AdapterResponse("OK"), agate.Table(
+            [] if "row_key is null" in sql else [[1, 1]], ["a", "b"], [agate.Number()] * 2
+        )
 
     def get_relation(adapter, database, schema, identifier):
         unquoted = dict.fromkeys(["database", "schema", "identifier"], False)

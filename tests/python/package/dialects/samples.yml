@@ -45,6 +45,17 @@ models:
           arguments: {at_least: 5, group_by: state, condition: ok, min_daily_rows: 10}
       - fieldpact.no_profile_drift:
           arguments: {column_name: state}
+      - fieldpact.traces_to:
+          arguments: {columns: [id, order], to: "ref('others')", to_condition: ok}
+      - fieldpact.outside_windows:
+          arguments: {windows: "ref('others')", starts: created_at, ends: order, match: state}
+      - fieldpact.allowed_transitions:
+          arguments: {column_name: state}
+      - fieldpact.allowed_transitions:
+          arguments: {column_name: state, key: id, order_by: created_at}
+      - fieldpact.append_only:
+          arguments: {retention_days: 30}
+      - fieldpact.is_fresh
 
 exposures:
   - name: board
