@@ -128,12 +128,12 @@ def pick(rows, *names):
     return sorted((tuple(row[name] for name in names) for row in rows), key=str)
 
 
-def test_an_installer_gets_three_empty_tables_and_nothing_else(life):
+def test_an_installer_gets_three_empty_tables_one_test_and_nothing_else(life):
     assert life.bare.run.returncode == 0, life.bare.run.output
-    assert sorted(life.bare.run.results) == sorted(TABLES)
+    assert sorted(life.bare.run.results) == sorted([*TABLES, "fieldpact_requirements_are_met"])
     assert life.bare.tables == {table: [] for table in TABLES}
     [found] = [line for line in life.bare.run.output.splitlines() if "Found" in line]
-    assert [part.split()[-1] for part in found.split(", ")] == ["models", "macros"]
+    assert [part.split()[-1] for part in found.split(", ")] == ["models", "test", "macros"]
 
 
 def test_good_rows_pass_with_no_warning(life):
@@ -176,6 +176,7 @@ def test_consumers(life):
 
 def test_rules(life):
     assert pick(life.first.tables["data_quality_rules"], "rule_name", "severity", "enabled") == [
+        ("freshness_sla", None, False),
         ("id.required", None, False),
         ("id_is_not_coin", "error", True),
         ("key_present", "error", True),
@@ -187,8 +188,9 @@ def test_rules(life):
 
 
 def test_a_rules_sql_finds_the_rows_that_break_it(life):
-    rules = life.second.tables["data_quality_rules"]
-    broken = {rule["rule_name"] for rule in rules if life.shop.query(rule["rule_sql"])}
+    rules = pick(life.second.tables["data_quality_rules"], "rule_name", "rule_sql")
+    assert {name for name, sql in rules if sql is None} == {"freshness_sla"}
+    broken = {name for name, sql in rules if sql and life.shop.query(sql)}
     assert broken == {"state.allowed_values"}
 
 
