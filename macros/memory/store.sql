@@ -8,10 +8,7 @@
 {% macro memory_of(test, node, key) %}
     {% set identity = local_md5(tojson([node.unique_id, test.name, key, test.config.get('where')])) %}
     {% set name = 'fieldpact_seen_' ~ modules.re.sub('[^a-z0-9]+', '_', node.name | lower)[:30] ~ '_' ~ identity[:12] %}
-    {{ return(api.Relation.create(
-        database=test.database, schema=test.schema, identifier=name, type='table',
-        quote_policy={'database': true, 'schema': true, 'identifier': true} if target.type in ['duckdb', 'postgres'] else {}
-    )) }}
+    {{ return(api.Relation.create(database=test.get('database'), schema=test.schema, identifier=name, type='table')) }}
 {% endmacro %}
 
 

@@ -36,9 +36,8 @@
 
 {# Quoted as the warehouse has them, and sorted, so that a change of their order changes no fingerprint. #}
 {% macro stored_column_names(node) %}
-    {% set relation = adapter.get_relation(node.database, node.schema, node.get('identifier') or node.alias) %}
     {% set names = [] %}
-    {% for column in (adapter.get_columns_in_relation(relation) if relation else []) | sort(attribute='name') %}
+    {% for column in fieldpact.stored_columns(node) | sort(attribute='name') %}
         {% do names.append(adapter.quote(column.name)) %}
     {% endfor %}
     {{ return(names) }}

@@ -46,10 +46,10 @@ models:
       - {name: rule_name, description: "The test's name, or the column and kind of a contract rule."}
       - *dataset_name
       - {name: severity, description: error or warn. Null if no test runs the rule.}
-      - {name: rule_sql, description: A query that returns rows when the rule is broken.}
+      - {name: rule_sql, description: "A query that returns rows when the rule is broken, or null where none is known yet."}
       - {name: owner, description: "The semantic owner, or else the producer."}
       - {name: run_frequency, description: "`every build` or `never`."}
-      - {name: enabled, description: False for a contract rule whose dataset has no contract_holds test.}
+      - {name: enabled, description: False for a rule that the contract declares and no test runs.}
       - *contract_version
       - {name: created_at, description: The build that first saw this rule.}
       - *is_current

@@ -1,7 +1,7 @@
 # Each case is a test on `things`, and what it finds: "failing rows | sample key | detail".
 # `where` narrows the table to the awkward shapes: no row, only NULLs, one value, one day.
 traces_to:
-  parents:
+  orphans:
     arguments: {column_name: order, to: "ref('parents')", field: id, to_condition: good}
     finds: ["2 | id=4 | has no parent row in parents", "1 | id=3 | its parent row in parents does not meet: good"]
   only_some_must_trace:
