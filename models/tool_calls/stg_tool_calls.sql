@@ -10,10 +10,11 @@ select
     result_usable,
     user_resolved,
     dispatch_state,
-    provider_status,
-    provider_error_code,
+    -- dbt-spark's session mode loads a seed's empty text as 'None'.
+    nullif(provider_status, 'None') as provider_status,
+    nullif(provider_error_code, 'None') as provider_error_code,
     -- Producers spell a timeout in two ways. Every rule below knows only one.
-    case when error_type = 'provider_timeout' then 'timeout' else error_type end as error_type,
+    case when error_type = 'provider_timeout' then 'timeout' else nullif(error_type, 'None') end as error_type,
     latency_ms,
     created_at,
     finalized_at,
