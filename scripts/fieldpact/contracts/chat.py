@@ -3,7 +3,8 @@
 import re
 from typing import Literal
 
-from fieldpact.contracts.schema import Names, Section, as_list
+from fieldpact.contracts.schema import as_list
+from fieldpact.contracts.section import Names, Section
 from fieldpact.errors import UserError
 
 MAX_MENTIONS = 10  # for one owner

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from fieldpact.contracts.chat import Channel
-from fieldpact.contracts.schema import Names, Section, Text
+from fieldpact.contracts.section import Names, Section, Text
 from fieldpact.contracts.yaml_files import read_section
 
 FILE_NAME = "fieldpact.yml"

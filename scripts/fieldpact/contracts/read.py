@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from fieldpact.artifacts.project import Consumer, Node, Project
 from fieldpact.contracts.model import Contract, Contracts
 from fieldpact.contracts.schema import ColumnContract, ConsumerContract, DatasetContract
-from fieldpact.contracts.sections import Complain, read_block, version_range
+from fieldpact.contracts.validation import Complain, read_block, version_range
 from fieldpact.errors import UserError, did_you_mean
 
 MAX_PROBLEMS_SHOWN = 20

@@ -2,22 +2,14 @@
 
 import re
 from datetime import date
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import field
 
-_DURATION = r"(?i)^\s*[1-9]\d*\s*(minute|hour|day|week)s?\s*$"
-_NOT_BLANK = r"\S"
-# What to say of a text that does not match its pattern.
-ADVICE = {
-    _DURATION: 'Write a duration such as "15 minutes", "2 hours" or "1 day"',
-    _NOT_BLANK: "Fill it in, or leave the key out",
-}
+from fieldpact.contracts.delivery import Delivery
+from fieldpact.contracts.section import Duration, Names, Section, Text
 
-Duration = Annotated[str, Meta(pattern=_DURATION)]
-Text = Annotated[str, Meta(pattern=_NOT_BLANK)]
 Scalar = bool | int | float | str | None
-Names = str | list[str]
 Criticality = Literal["low", "medium", "high"]
 CRITICALITIES: tuple[Criticality, ...] = ("low", "medium", "high")
 _MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
@@ -30,10 +22,6 @@ def minutes(duration: Duration) -> int:
 
 def as_list(names: Names | None) -> list[str]:
     return [names] if isinstance(names, str) else list(names or ())
-
-
-class Section(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    pass
 
 
 class Owners(Section):
@@ -98,6 +86,7 @@ class DatasetContract(Section):
     migration: str | None = None
     requires: dict[str, str] = {}
     rules: list[RowRule] = []
+    delivery: Delivery | None = None
 
 
 class ConsumerContract(Section):

@@ -12,12 +12,12 @@ from fieldpact.contracts.schema import (
     ConsumerContract,
     DatasetContract,
     Example,
-    Names,
     Owners,
     RowRule,
     as_list,
     minutes,
 )
+from fieldpact.contracts.section import Names
 
 
 def of_dataset(old: DatasetContract, new: DatasetContract) -> Iterator[str]:

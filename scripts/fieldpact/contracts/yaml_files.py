@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from fieldpact.contracts.sections import S, valid_part
+from fieldpact.contracts.validation import S, valid_part
 from fieldpact.errors import UserError
 
 MAX_BYTES = 1 << 20

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from fieldpact.contracts.schema import Names, Section, Text, as_list
+from fieldpact.contracts.schema import as_list
+from fieldpact.contracts.section import Names, Section, Text
 from fieldpact.contracts.yaml_files import as_section, read_yaml
 from fieldpact.gate.signatures import Approvals, Signature, account
 

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from packaging.specifiers import SpecifierSet
 
-from fieldpact.contracts.sections import version_range
+from fieldpact.contracts.validation import version_range
 
 pytestmark = pytest.mark.engines
 

@@ -11,7 +11,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 
 from fieldpact.artifacts.project import Column, Consumer, Node
-from fieldpact.contracts.schema import ADVICE, Section
+from fieldpact.contracts.section import ADVICE, Section
 from fieldpact.errors import did_you_mean
 
 Complain = Callable[[str], None]

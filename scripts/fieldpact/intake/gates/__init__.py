@@ -1,0 +1,1 @@
+"""The gates, one a file. Each only judges."""

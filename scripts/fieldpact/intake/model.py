@@ -1,0 +1,103 @@
+"""A delivery, the terms that it is held to, and what the gates say of it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from fieldpact.artifacts.project import Node, Project
+from fieldpact.contracts.delivery import Delivery
+from fieldpact.contracts.model import Contract
+
+Gate = Literal[
+    "identity",
+    "completeness",
+    "windows",
+    "columns",
+    "types",
+    "meaning",
+    "keys",
+    "totals",
+    "publication",
+]
+GATES: tuple[Gate, ...] = get_args(Gate)
+Level = Literal["warn", "hold", "reject"]
+Status = Literal["pass", "skipped"] | Level
+Verdict = Literal["accepted", "held", "rejected"]
+SAMPLES_SHOWN = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    project: Project
+    source: Node
+    contract: Contract
+    delivery: Delivery
+
+
+class Batch(Struct, frozen=True):
+    """Who a delivery says it is. Times have a zone."""
+
+    batch_id: str
+    data_date: date
+    version: int
+    received_at: datetime
+    generated_at: datetime | None = None
+
+
+class Sample(Struct, frozen=True):
+    file: str
+    line: int | None  # as an editor or a spreadsheet numbers it
+    value: str | None
+
+
+class Fault(Struct, frozen=True):
+    """Worded for the supplier, who has not seen the contract."""
+
+    level: Level
+    agreed: str
+    came: str
+    column: str | None = None
+    rows: int | None = None
+    samples: tuple[Sample, ...] = ()
+    remedy: str = ""
+
+    @property
+    def message(self) -> str:
+        subject = f"{self.column}: " if self.column else ""
+        return f"{subject}agreed: {self.agreed}; came: {self.came}."
+
+
+class GateResult(Struct, frozen=True):
+    gate: Gate
+    faults: tuple[Fault, ...] = ()
+    summary: str = ""  # what was checked, or why nothing could be
+    skipped: bool = False
+
+    @property
+    def status(self) -> Status:
+        levels = {fault.level for fault in self.faults}
+        gravest = [level for level in get_args(Level) if level in levels]
+        return gravest[-1] if gravest else "skipped" if self.skipped else "pass"
+
+    @property
+    def message(self) -> str:
+        return " ".join(fault.message for fault in self.faults) or self.summary
+
+
+class Inspection(Struct, frozen=True):
+    """The outcome of one delivery: what the ledger keeps, and the reports show."""
+
+    dataset: str
+    supplier: str | None
+    contract_version: str | None
+    batch: Batch | None  # None when it could not be identified
+    files: dict[str, str]  # name: SHA-256
+    rows: int | None
+    gates: tuple[GateResult, ...]
+
+    @property
+    def verdict(self) -> Verdict:
+        statuses = {gate.status for gate in self.gates}
+        return "rejected" if "reject" in statuses else "held" if "hold" in statuses else "accepted"

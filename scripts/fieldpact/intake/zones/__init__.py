@@ -1,0 +1,1 @@
+"""The raw, quarantine and published folders, and the ledger of what is in them."""
