@@ -1,11 +1,12 @@
 """`delivery`: the terms on which a supplier sends a source's rows."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import field
+from msgspec import Meta, field
 
 from fieldpact.contracts.file_format import FileFormat
+from fieldpact.contracts.file_names import name_pattern
 from fieldpact.contracts.section import Section, Text
 
 
@@ -22,6 +23,9 @@ class Delivery(Section):
     # Who sends what.
     supplier: Text | None = None
     file_name: Text | None = None
+    file_count: Annotated[int, Meta(ge=1)] | None = None
+    slip: Text | None = None  # its name, where * is any text; a delivery then has to bring one
+    max_unpacked_gb: Annotated[float, Meta(gt=0)] = 20
     load: Literal["incremental", "full"] = "incremental"
     resend: Literal["replace", "append"] = "replace"
 
@@ -35,3 +39,7 @@ class Delivery(Section):
 
     # What its rows must add up to.
     control_totals: dict[str, Text] = {}  # the slip's name for a total: its SQL aggregate
+
+    def __post_init__(self) -> None:
+        if self.file_name:
+            name_pattern(self.file_name)

@@ -44,6 +44,8 @@ class Batch(Struct, frozen=True):
     version: int
     received_at: datetime
     generated_at: datetime | None = None
+    load: Literal["incremental", "full"] = "incremental"
+    resend: Literal["replace", "append"] = "replace"
 
 
 class Sample(Struct, frozen=True):

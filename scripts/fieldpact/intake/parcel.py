@@ -63,7 +63,7 @@ def open_parcel(path: Path, terms: Terms, scratch: Path, slip: Path | None = Non
 
 def slips_beside(path: Path, terms: Terms) -> list[Path]:
     """Those named after the delivery, since an inbox may hold other days' slips too."""
-    path = Path(os.path.abspath(path))
+    path = Path(os.path.normpath(path.absolute()))
     stems = "|".join(map(re.escape, _stems(path.name)))
     own = re.compile(rf"({stems})({_SLIP_ENDING})", re.IGNORECASE)
     agreed = terms.delivery.slip
@@ -80,7 +80,7 @@ def slips_beside(path: Path, terms: Terms) -> list[Path]:
 
 
 def _opened(path: Path, terms: Terms, scratch: Path, given: list[Path]) -> Parcel:
-    name = _text(Path(os.path.abspath(path)).name)
+    name = _text(path.name or path.resolve().name)
     arrived, faults = _folder(path) if path.is_dir() else ({name: path}, [])
     outer = given or slips_beside(path, terms)
     inner_slips = {each.resolve() for each in arrived.values()} if outer else set()
