@@ -1,0 +1,1 @@
+"""Conditions and scans that the gates over rows share."""

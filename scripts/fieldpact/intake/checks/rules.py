@@ -1,0 +1,96 @@
+"""A contract's row rules, each with the verdict of macros/rules/contract_rules.sql."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from fieldpact.contracts.schema import ColumnContract, Example
+from fieldpact.intake.checks.expressions import NotEvaluableError, translate
+from fieldpact.intake.checks.table import Table, listed
+from fieldpact.intake.sql import literal, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    kind: str  # as the package's failures name it
+    column: str | None
+    agreed: str
+    broken: str = ""  # an SQL condition
+    reads: tuple[str, ...] = ()
+    obstacle: str = ""  # why it has no condition
+    # Conditions on the number of failing rows, as in a dbt test's config.
+    error_if: str | None = "!= 0"
+    warn_if: str = "!= 0"
+
+    @property
+    def minds_null(self) -> bool:
+        return self.kind not in ("allowed_values", "pattern")
+
+
+def contract_rules(table: Table) -> Iterator[Rule]:
+    terms = table.terms
+    for name, contract in terms.contract.columns.items():
+        yield from _column_rules(table.column(name, "columns"), contract, table)
+    for rule in terms.contract.dataset.rules:
+        implied = _implies(rule.when, rule.then, None, table)
+        yield replace(implied, agreed=f"{rule.name} ({implied.agreed})") if rule.name else implied
+    for test in terms.project.tests:
+        if test.generic == "fieldpact.implies" and test.node == terms.source.name:
+            given, config = test.arguments.get("arguments", test.arguments), test.config
+            if given.get("then") is None:
+                raise table.mistake(f"the test {test.name} has no `then`.", "Add it.")
+            implied = _implies(given.get("when"), given["then"], config.get("where"), table)
+            yield replace(
+                implied,
+                column=test.column or implied.column,
+                error_if=None if test.severity == "warn" else config.get("error_if") or "!= 0",
+                warn_if=config.get("warn_if") or "!= 0",
+            )
+
+
+def _column_rules(name: str, contract: ColumnContract, table: Table) -> Iterator[Rule]:
+    column = quoted(name)
+    if contract.required:
+        yield Rule("required", name, "a value in every row", f"{column} is null", (name,))
+    if contract.allowed_values is not None:
+        values = [value for value in contract.allowed_values if value is not None]
+        test = f"not in ({', '.join(map(literal, values))})" if values else "is not null"
+        agreed = f"one of {listed(values, 30)}" if values else "no value"
+        yield Rule("allowed_values", name, agreed, f"{column} {test}", (name,))
+    if contract.pattern:
+        broken = f"not regexp_full_match(cast({column} as varchar), {literal(contract.pattern)})"
+        yield Rule("pattern", name, f"values that match {contract.pattern}", broken, (name,))
+    for example in contract.positive_examples:
+        yield from _example(name, example, True, table)
+    for example in contract.negative_examples:
+        yield from _example(name, example, False, table)
+
+
+def _example(name: str, example: Example, is_positive: bool, table: Table) -> Iterator[Rule]:
+    if example.when is None:
+        return
+    value = "empty" if example.value is None else literal(example.value)
+    agreed = f"{'always' if is_positive else 'never'} {value} when {example.when.strip()}"
+    kind = "positive_example" if is_positive else "negative_example"
+    rule = Rule(kind, name, f"{example.case} ({agreed})" if example.case else agreed)
+    try:
+        when = translate(example.when, table)
+    except NotEvaluableError as error:
+        yield replace(rule, obstacle=str(error))
+        return
+    holds = f"{quoted(name)} {'is null' if example.value is None else '= ' + value}"
+    outcome = f"not coalesce({holds}, false)" if is_positive else holds
+    reads = tuple(dict.fromkeys((name, *when.columns)))
+    yield replace(rule, broken=f"{when.sql} and {outcome}", reads=reads)
+
+
+def _implies(when: object, then: object, where: object, table: Table) -> Rule:
+    """A NULL `when` is no match. A NULL `then` is a failure."""
+    premises = [str(each).strip() for each in (where, when) if each is not None]
+    agreed = (f"when {' and '.join(premises)} then " if premises else "") + str(then).strip()
+    try:
+        outcome, *conditions = (translate(each, table) for each in (then, *premises))
+    except NotEvaluableError as error:
+        return Rule("implies", None, agreed, obstacle=str(error))
+    broken = " and ".join([*(c.sql for c in conditions), f"not coalesce({outcome.sql}, false)"])
+    reads = dict.fromkeys(name for each in (outcome, *conditions) for name in each.columns)
+    return Rule("implies", ", ".join(outcome.columns) or None, agreed, broken, tuple(reads))

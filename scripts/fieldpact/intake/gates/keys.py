@@ -1,0 +1,88 @@
+"""Gate 7: the key is present and unique, here and in what is published, and references resolve."""
+
+from collections.abc import Iterator
+
+from fieldpact.contracts.schema import as_list
+from fieldpact.intake.checks.expressions import any_null
+from fieldpact.intake.checks.table import Table, counted, listed, parquet_sql
+from fieldpact.intake.model import Fault, GateResult
+from fieldpact.intake.rows import History
+from fieldpact.intake.sql import quoted
+
+
+def judge(table: Table, history: History) -> GateResult:
+    key = [table.column(name, "key") for name in as_list(table.terms.contract.dataset.key)]
+    faults: list[Fault] = []
+    notes = []
+    unreadable = table.unreadable(key)
+    if unreadable:
+        notes.append(f"The key was not checked, as {listed(unreadable)} could not be read.")
+    elif key:
+        faults += _within(key, table)
+        faults += _against_published(key, table, history)
+        notes.append(f"The key ({', '.join(key)}) was checked.")
+    for name, target in table.terms.delivery.references.items():
+        faults += _reference(table.column(name, "references"), target, table, history)
+        notes.append(f"{name} was looked up in {target}.")
+    summary = " ".join(notes) or "No key or reference is declared."
+    return GateResult("keys", tuple(faults), summary, skipped=bool(unreadable))
+
+
+def _within(key: list[str], table: Table) -> Iterator[Fault]:
+    columns, absent = ", ".join(map(quoted, key)), any_null(key)
+    yield from _rows_where(absent, key, "a key in every row", "with none", table)
+    # Hashes take far less memory than keys. Only keys whose hashes meet are compared.
+    hashes = f"select hash({columns}) from {table.sql} group by 1 having count(*) > 1"
+    if table.ask(f"{hashes} limit 1"):
+        shared = (
+            f"select row({columns}) from {table.sql} where not {absent} "
+            f"and hash({columns}) in ({hashes}) group by {columns} having count(*) > 1"
+        )
+        condition = f"not {absent} and row({columns}) in ({shared})"
+        yield from _rows_where(condition, key, "no two rows share a key", "that do", table)
+
+
+def _against_published(key: list[str], table: Table, history: History) -> Iterator[Fault]:
+    if not history.parquet or table.terms.delivery.load == "full":
+        return
+    published = parquet_sql(history.parquet)
+    types = {row[0].lower(): row[1] for row in table.ask(f"describe select * from {published}")}
+    if any(name.lower() not in types for name in key):  # the key is newer than those batches
+        return
+    # As text where the contract's type has changed since.
+    columns = ", ".join(
+        quoted(name)
+        if types[name.lower()] == table.types.get(name)
+        else f"cast({quoted(name)} as varchar)"
+        for name in key
+    )
+    # Joined first, so that memory follows this batch and not all that is published.
+    hashes = f"select hash({columns}) from {table.sql}"
+    earlier = f"select row({columns}) from {published} where hash({columns}) in ({hashes})"
+    condition = f"not {any_null(key)} and row({columns}) in ({earlier})"
+    agreed = "keys that no earlier batch has"
+    yield from _rows_where(condition, key, agreed, "whose key is already published", table)
+
+
+def _reference(name: str, target: str, table: Table, history: History) -> Iterator[Fault]:
+    agreed = f"values that exist in {target}"
+    known = table.published_values(target, "references", history)
+    if known is None:
+        came = "a batch before anything was published there"
+        yield Fault(
+            "hold", agreed, came, name, remedy=f"Deliver {target.rpartition('.')[0]} first."
+        )
+        return
+    condition = f"{quoted(name)} is not null and cast({quoted(name)} as varchar) not in ({known})"
+    yield from _rows_where(condition, [name], agreed, "with an unknown value", table)
+
+
+def _rows_where(
+    condition: str, columns: list[str], agreed: str, came: str, table: Table
+) -> Iterator[Fault]:
+    [(count,)] = table.ask(f"select count(*) from {table.sql} where {condition}")
+    if count:
+        samples = table.samples(condition, columns)
+        yield Fault(
+            "reject", agreed, f"{counted(count)} {came}", ", ".join(columns), count, samples
+        )
