@@ -6,7 +6,9 @@ from typing import Any
 
 import click
 
+from fieldpact.cli.accept import accept
 from fieldpact.cli.comment import comment
+from fieldpact.cli.deliveries import deliveries
 from fieldpact.cli.diff import diff
 from fieldpact.cli.impact import impact
 from fieldpact.cli.lineage import lineage
@@ -59,7 +61,7 @@ def _crash_report(error: Exception) -> str:
 
 @click.group(
     cls=Commands,
-    commands=[diff, impact, lineage, comment, notify],
+    commands=[diff, impact, lineage, comment, notify, accept, deliveries],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 pass, 1 the gate is shut, 2 could not run.",
 )

@@ -1,0 +1,103 @@
+"""What a person may decide about a batch: to release it, or to roll it back."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from fieldpact.errors import UserError, did_you_mean
+from fieldpact.intake.database import open_database
+from fieldpact.intake.gates import publication
+from fieldpact.intake.gates.rows import judge_rows
+from fieldpact.intake.model import Fault, Terms
+from fieldpact.intake.rows import Rows
+from fieldpact.intake.zones.ledger import Decision, Entry, Ledger
+from fieldpact.intake.zones.precedents import history_for
+from fieldpact.intake.zones.recording import Recorder
+from fieldpact.intake.zones.repeats import earlier_sending
+from fieldpact.intake.zones.store import ROWS, Store
+
+
+class Refusal(Exception):
+    """The decision would break the contract, so the gate stays shut."""
+
+
+def sendings(ledger: Ledger, name: str, version: int | None) -> list[Entry]:
+    """The entries of a batch id, oldest first. `#7` names one entry by its number."""
+    batches = [(each, each.inspection.batch) for each in ledger.entries]
+    found = [
+        each
+        for each, batch in batches
+        if batch and batch.batch_id == name and version in (None, batch.version)
+    ] or [each for each in ledger.entries if f"#{each.number}" == name]
+    if not found:
+        ids = {batch.batch_id for _, batch in batches if batch}
+        raise UserError(
+            f"{ledger.dataset} has no batch `{name}`{f' of version {version}' if version else ''}.",
+            remedy=f"`fieldpact deliveries list` shows them. {did_you_mean(name, ids)}".strip(),
+        )
+    return found
+
+
+def release(found: Sequence[Entry], decision: Decision, terms: Terms, recorder: Recorder) -> str:
+    entry = next((each for each in reversed(found) if each.state != "rejected"), found[-1])
+    entry = earlier_sending(entry, recorder.ledger) or entry  # it may have been judged again
+    if entry.state == "published":
+        return f"{entry.label} is already published. Nothing changed."
+    if entry.state in ("rejected", "replaced"):
+        raise Refusal(
+            f"{entry.label} was {entry.state}, and only a held or rolled-back batch can be "
+            "released. Have it sent again, or change the contract and accept it again."
+        )
+    rows = recorder.store.folder(entry) / ROWS
+    if faults := _obstacles(entry, terms, recorder):
+        lines = "".join(f"\n  {fault.message}" for fault in faults)
+        raise Refusal(f"{entry.label} clashes with what is published now.{lines}")
+    if entry.state == "rolled-back":  # whose first publication stays on record
+        entry = replace(entry, number=len(recorder.ledger.entries) + 1, recorded_at=decision.at)
+        recorder.ledger.entries.append(entry)
+    entry.decisions = [decision]
+    placed = publication.judge(entry, recorder.ledger)
+    entry.inspection = replace(entry.inspection, gates=(*entry.inspection.gates[:-1], placed))
+    recorder.publish(entry, rows, decision.by, decision.at, decision.reason)
+    return f"Released {entry.label}. {placed.summary}"
+
+
+def _obstacles(entry: Entry, terms: Terms, recorder: Recorder) -> list[Fault]:
+    """Other batches may have been published since this one was judged."""
+    store, ledger = recorder.store, recorder.ledger
+    with open_database(recorder.scratch) as database:
+        rows = Rows(
+            database,
+            store.folder(entry) / ROWS,
+            entry.inspection.rows or 0,
+            entry.types,
+            frozenset(),
+            lambda numbers: [(entry.label, None)] * len(numbers),
+        )
+        history = history_for(entry, ledger, store)
+        keys = judge_rows(rows, terms, entry.inspection.batch, entry.totals, history).keys
+    faults = (*keys.faults, *publication.judge(entry, ledger).faults)
+    return [fault for fault in faults if fault.level == "reject"]
+
+
+def roll_back(found: Sequence[Entry], decision: Decision, ledger: Ledger, store: Store) -> str:
+    entry = max(found, key=lambda each: (each.published_in, each.number))
+    if entry.state == "rolled-back":
+        return f"{entry.label} is already rolled back. Nothing changed."
+    if entry.state != "published":
+        raise Refusal(f"{entry.label} is {entry.state}, so readers do not see it.")
+    later = [each for each in ledger.published if each.published_in > entry.published_in]
+    if entry.replaces and later:
+        last = max(later, key=lambda each: each.published_in)
+        raise Refusal(
+            f"rolling {entry.label} back would restore rows that later batches were not checked "
+            f"against. Roll those back first, from {last.label}, or accept the earlier file "
+            "again as a higher version."
+        )
+    restored = [ledger.entry(number) for number in entry.replaces]
+    entry.state = "rolled-back"
+    entry.decisions = [*entry.decisions, decision]
+    ledger.swap([entry], restored)
+    store.commit(ledger)
+    back = restored[0].label if len(restored) == 1 else f"{len(restored):,} batches"
+    return f"Rolled back {entry.label}." + (f" Readers see {back} again." if restored else "")

@@ -1,0 +1,40 @@
+"""The raw zone: each delivery's bytes as they came, with their SHA-256."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from fieldpact.intake.parcel import DataFile
+from fieldpact.intake.zones import disk
+from fieldpact.intake.zones.store import Store
+
+
+def keep(originals: Sequence[DataFile], store: Store, scratch: Path) -> str:
+    """The folder of the copies, below the zones. The same bytes are kept once."""
+    copies: dict[str, DataFile] = {}
+    for file in originals:  # a slip from elsewhere may share a name with one inside
+        copies[f"{'slip' if f'files/{file.name}' in copies else 'files'}/{file.name}"] = file
+    listing = "".join(_sum_line(file.sha256, name) for name, file in copies.items()).encode()
+    folder = store.zone("raw") / hashlib.sha256(listing).hexdigest()[:32]
+    if not folder.exists():
+        staging = scratch / "raw"
+        staging.mkdir()
+        (staging / "SHA256SUMS").write_bytes(listing)
+        for name, file in copies.items():
+            (staging / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file.path, staging / name).chmod(0o444)
+        disk.move_folder(staging, folder)
+    return folder.relative_to(store.zones).as_posix()
+
+
+def stamp(path: Path) -> dict[Path, tuple[int, int]]:
+    """Differs once the delivery has been written to."""
+    facts = {file: file.stat() for file in (path, *path.rglob("*")) if file.is_file()}
+    return {file: (each.st_size, each.st_mtime_ns) for file, each in facts.items()}
+
+
+def _sum_line(digest: str, name: str) -> str:
+    """As `sha256sum` writes it."""
+    escaped = name.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
+    return ("\\" if escaped != name else "") + f"{digest}  {escaped}\n"
