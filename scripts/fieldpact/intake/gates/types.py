@@ -1,0 +1,73 @@
+"""Gate 5: every cell parses as its column is declared."""
+
+import re
+from collections.abc import Sequence
+
+from fieldpact.intake.model import Fault, GateResult, Sample
+from fieldpact.intake.reading.cells import EITHER_DATE, EITHER_NUMBER, Spelling
+from fieldpact.intake.reading.layout import Field
+
+_FORMS = {
+    "boolean": "true or false",
+    "date": "a date with no time of day, such as 2026-03-24",
+    "time": "a time of day, such as 14:30:00",
+    "timestamp": "a date and time, such as 2026-03-24 14:30:00",
+}
+_NO_VALUE = r"(?i)null|none|nil|nan|#?n/?a|\\N|-+"
+
+
+def judge(faults: Sequence[Fault], rows: int | None) -> GateResult:
+    if rows is None:
+        return GateResult("types", summary="No rows could be read.", skipped=True)
+    return GateResult("types", tuple(faults), f"Read the cells of {rows:,} rows as declared.")
+
+
+def unparsed(field: Field, spelling: Spelling, rows: int, samples: tuple[Sample, ...]) -> Fault:
+    came, remedy = _cause(field, spelling, samples[0].value or "")
+    return Fault("reject", _agreed(field), came, field.name, rows, samples, remedy)
+
+
+def _agreed(field: Field) -> str:
+    if field.kind == "text":
+        return f"text of at most {field.length} characters"
+    if field.kind != "number":
+        return _FORMS[field.kind]
+    if field.scale is None:
+        return "a number"
+    form = f"a number with at most {field.scale} decimals" if field.scale else "a whole number"
+    return f"{form} that fits {field.type.lower()}"
+
+
+def _cause(field: Field, spelling: Spelling, value: str) -> tuple[str, str]:
+    if field.kind == "text":
+        return f"longer text, such as {value}", "Shorten the values, and resend the file."
+    if re.fullmatch(_NO_VALUE, value):
+        return (
+            value,
+            "Leave the cell empty, or agree on that word in `delivery.format.null_values`.",
+        )
+    if field.kind == "number":
+        setting = "agree on the decimal mark in `delivery.format.decimal_mark`."
+        if spelling.mark is None and re.fullmatch(EITHER_NUMBER, value):
+            came = f"{value}, which is ambiguous: its mark may set off decimals or thousands"
+            return came, f"Write numbers without a thousands separator, or {setting}"
+        if re.fullmatch(r"[-\d.,]+[eE]\+?\d+", value):
+            came = f"{value}, a number that a spreadsheet may have shortened"
+            return came, "Export the number with all its digits."
+        if spelling.mark and re.fullmatch(rf"[-\d]+[{'.,'.replace(spelling.mark, '')}]\d+", value):
+            came = f"{value}, where the decimal mark is {spelling.mark!r}"
+            return came, f"Write all numbers alike, and {setting}"
+        return value, "Send the plain number, with no unit or currency sign, rounded as agreed."
+    if field.kind in ("date", "timestamp"):
+        setting = "agree on `delivery.format.date_order` (dmy, mdy or ymd)."
+        if re.fullmatch(EITHER_DATE, value):
+            if spelling.order is None:
+                came = f"{value}, which is ambiguous: day, month and year may be in another order"
+                return came, f"Write dates as 2026-03-24, or {setting}"
+            came = f"{value}, which is not one in the order {spelling.order}"
+            return came, f"Write all dates alike, and {setting}"
+        if re.fullmatch(r"\d{5}([.,]\d+)?", value):
+            came = f"{value}, which looks like a spreadsheet's count of days"
+            return came, "Format the column as dates, and export it again."
+        return value, "Write it as agreed, or agree on its form in `delivery.format.date_formats`."
+    return value, "Correct the values, and resend the file."
