@@ -48,13 +48,6 @@ def _clashes(batch: Batch, parcel: Parcel, earlier: Sequence[Inspection]) -> Ite
                 f"the same id for {batch.data_date}",
                 remedy="Give each batch an id of its own.",
             )
-        elif other.version > batch.version and inspection.verdict == "accepted":
-            yield Fault(
-                "reject",
-                "an older version never follows a newer one",
-                f"version {batch.version}, after version {other.version}",
-                remedy=f"If this is a correction, send it as version {other.version + 1}.",
-            )
         elif other.version == batch.version and checksums and not is_same_content:
             yield Fault(
                 "reject",
