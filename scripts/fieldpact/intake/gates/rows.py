@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from fieldpact.intake.baseline.profile import profile_of
 from fieldpact.intake.checks.table import Table
 from fieldpact.intake.gates import keys, meaning, windows
 from fieldpact.intake.gates import totals as totals_gate
-from fieldpact.intake.history.profile import profile_of
 from fieldpact.intake.model import Batch, Fault, Gate, GateResult, Terms
 from fieldpact.intake.rows import History, Profile, Rows
 

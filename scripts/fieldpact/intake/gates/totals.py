@@ -6,6 +6,8 @@ from decimal import Decimal, InvalidOperation
 
 import duckdb
 
+from fieldpact.intake.baseline.compare import MIN_BATCHES, Comparison
+from fieldpact.intake.baseline.profile import is_number
 from fieldpact.intake.checks.expressions import (
     NotEvaluableError,
     first_line,
@@ -13,8 +15,6 @@ from fieldpact.intake.checks.expressions import (
     unevaluated,
 )
 from fieldpact.intake.checks.table import Table, counted, listed
-from fieldpact.intake.history.compare import MIN_BATCHES, Comparison
-from fieldpact.intake.history.profile import is_number
 from fieldpact.intake.model import Batch, Fault, GateResult
 from fieldpact.intake.rows import History, Profile
 from fieldpact.intake.sql import quoted

@@ -14,9 +14,9 @@ from statistics import median
 import msgspec
 
 from fieldpact.errors import UserError
+from fieldpact.intake.baseline.profile import VERSION, Estimate, Figures, Measure
+from fieldpact.intake.baseline.usual import SURPRISE, share, usual
 from fieldpact.intake.checks.table import listed
-from fieldpact.intake.history.profile import VERSION, Estimate, Figures, Measure
-from fieldpact.intake.history.usual import SURPRISE, share, usual
 from fieldpact.intake.model import Fault
 from fieldpact.intake.rows import Profile
 

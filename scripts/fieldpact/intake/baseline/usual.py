@@ -5,7 +5,7 @@ from datetime import date
 from math import exp, sqrt
 from statistics import fmean
 
-from fieldpact.intake.history.profile import Estimate
+from fieldpact.intake.baseline.profile import Estimate
 
 # In standard deviations: an ordinary day passes this once in 7,000.
 SURPRISE = 3.8
