@@ -9,13 +9,13 @@ from types import SimpleNamespace
 import duckdb
 import openpyxl
 import pytest
-from projects import meta, project
 
 from fieldpact.contracts.delivery import Delivery
 from fieldpact.contracts.read import read_contracts
 from fieldpact.errors import UserError
 from fieldpact.intake.model import Terms
 from fieldpact.intake.reading.read import read_rows
+from projects import meta, project
 
 COLUMNS = {"store_id": "varchar(6)", "day": "date", "amount": "numeric(12,2)", "note": None}
 HEADER = "store_id,day,amount,note\n"

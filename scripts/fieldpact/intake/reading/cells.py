@@ -109,7 +109,8 @@ def _number(text: str, cast: str, field: Field, mark: DecimalMark | None) -> str
 
 def day_part(text: str) -> str:
     """The date alone, its parts set apart by single spaces."""
-    day = rf"regexp_replace(regexp_replace({text}, {literal(_TIME_PART)}, ''), '(\d)(st|nd|rd|th)', '\1')"
+    day = f"regexp_replace({text}, {literal(_TIME_PART)}, '')"
+    day = rf"regexp_replace({day}, '(\d)(st|nd|rd|th)', '\1')"
     return rf"trim(regexp_replace({day}, '[-/.,\s年月日]+', ' ', 'g'))"
 
 

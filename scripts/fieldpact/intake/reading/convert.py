@@ -1,4 +1,4 @@
-"""One file's text into typed Parquet: in a single pass if it is faultless, else with a diagnosis."""
+"""One file's text into typed Parquet: in one pass if it is faultless, else with a diagnosis."""
 
 from bisect import bisect_right
 from dataclasses import dataclass, field

@@ -106,7 +106,7 @@ class _Body:
         if not crlf:
             return query
         cells = (
-            f"if(contains(c{at}, chr(13)), replace(c{at}, chr(13) || chr(10), chr(10)), c{at}) c{at}"
+            f"if(contains(c{at}, chr(13)), replace(c{at}, '\r\n', '\n'), c{at}) c{at}"
             for at in range(len(self.headings))
         )
         return f"select {', '.join(cells)} from ({query})"

@@ -98,7 +98,7 @@ def _field(name: str, declared: str, required: bool, terms: Terms) -> Field:
     sizes = [int(size) for size in re.findall(r"[(,]\s*(\d+)", spelling)]
     if base not in _TYPES:
         raise UserError(
-            f"{terms.source.name}.{name} has the data_type {declared}, which a delivery cannot hold.",
+            f"{terms.source.name}.{name} has the type {declared}, which a delivery cannot hold.",
             remedy=f"in {terms.source.file}, declare text, a number, boolean, date, time or "
             f"timestamp. {did_you_mean(base, _TYPES)}",
         )
