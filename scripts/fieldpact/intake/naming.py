@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timezone
 from decimal import Decimal
@@ -18,6 +19,7 @@ from fieldpact.intake.parcel import Parcel
 from fieldpact.intake.slip import IDENTITY
 
 MAX_ID_LENGTH = 200
+_DATE_LAYOUTS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%b %d %Y", "%d %B %Y", "%B %d %Y")
 _FLAGS = "the command line"
 
 
@@ -126,11 +128,16 @@ def _zoned(time: datetime, zone: ZoneInfo) -> datetime:
 
 
 def _date(text: str) -> date:
-    found = re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]00:00:00)?", text)
-    found = found or re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text)
-    if not found:
+    """In any spelling that has just one reading."""
+    text = re.sub(r"[-/., ]+", " ", re.sub(r"[T ]00:00:00$", "", text))
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3", text)
+    readings = set()
+    for layout in _DATE_LAYOUTS:
+        with suppress(ValueError):
+            readings.add(datetime.strptime(text, layout).date())
+    if len(readings) != 1:
         raise ValueError(text)
-    return _plausible(date(*map(int, found.groups())))
+    return _plausible(readings.pop())
 
 
 def _time(text: str) -> datetime:

@@ -17,11 +17,9 @@ _LITTER = re.compile(
     r"|\.(done|ok|md|pdf|docx)$",
     re.IGNORECASE,
 )
-_SLIP_ENDING = (
-    r"[._-](slip|manifest)\.(json|ya?ml|txt)|\.(slip|manifest|ctl|sha256|sha256sum|ya?ml)"
-)
+_SLIP_ENDING = r"[._-](slip|manifest)\.(json|ya?ml|txt)|\.(slip|manifest|ctl|sha256|sha256sum)"
 _SLIP_NAME = re.compile(
-    rf"_?(slip|manifest|control|checksums?|sha256sums?)(\.(json|txt))?|.*({_SLIP_ENDING})",
+    rf"_?(slip|manifest|control|checksums?|sha256sums?)(\.(json|txt))?|.*({_SLIP_ENDING}|\.ya?ml)",
     re.IGNORECASE,
 )
 
@@ -83,13 +81,13 @@ def _opened(path: Path, terms: Terms, scratch: Path, given: list[Path]) -> Parce
     name = _text(path.name or path.resolve().name)
     arrived, faults = _folder(path) if path.is_dir() else ({name: path}, [])
     outer = given or slips_beside(path, terms)
-    inner_slips = {each.resolve() for each in arrived.values()} if outer else set()
+    within = {each.resolve() for each in arrived.values()} if outer else set()
     originals = {each: _described(each, file) for each, file in arrived.items()}
     kept = [*originals.values()]
-    kept += [_described(_text(f.name), f) for f in outer if f.resolve() not in inner_slips]
+    kept += [_described(_text(f.name), f) for f in outer if f.resolve() not in within]
 
     files: list[DataFile] = []
-    slips, skipped = list(outer), []
+    slips, skipped = [(_text(each.name), each) for each in outer], []
     unpacker = Unpacker(scratch, terms.delivery.max_unpacked_gb)
     try:
         contents = _unzipped(arrived, unpacker, is_folder=path.is_dir())
@@ -100,7 +98,7 @@ def _opened(path: Path, terms: Terms, scratch: Path, given: list[Path]) -> Parce
                 skipped.append(each)
                 continue
             elif _is_slip(each, terms) or any(map(file.samefile, given)):
-                slips += [] if given else [file]
+                slips += [] if given else [(base_name(each), file)]
                 continue
             unpacker.measure(file)
             files.append(originals[each] if arrived.get(each) == file else _described(each, file))
@@ -157,22 +155,22 @@ def _unzipped(arrived: dict[str, Path], unpacker: Unpacker, is_folder: bool) -> 
 
 
 def _slip(
-    paths: list[Path], files: list[DataFile], terms: Terms
+    paths: list[tuple[str, Path]], files: list[DataFile], terms: Terms
 ) -> tuple[Slip | None, list[Fault]]:
     by_stem = {stem: file.name for file in files for stem in _stems(base_name(file.name))}
     slips, faults = [], []
 
     def unreadable(name: str, error: BadSlipError) -> Fault:
-        return Fault("reject", "a slip that can be read", f"{_text(name)}: {error}")
+        return Fault("reject", "a slip that can be read", f"{name}: {error}")
 
-    for path in paths:
+    for name, path in paths:
         # Beside one of several files, a slip of the same name describes that file alone.
-        stem = re.sub(rf"(?i)({_SLIP_ENDING})$", "", path.name)
+        stem = re.sub(rf"(?i)({_SLIP_ENDING}|\.ya?ml)$", "", name)
         about = by_stem.get(stem) if len(files) > 1 else None
         try:
-            slips.append(read_slip(path, terms.delivery.control_totals, about))
+            slips.append(read_slip(name, path, terms.delivery.control_totals, about))
         except BadSlipError as error:
-            faults.append(unreadable(path.name, error))
+            faults.append(unreadable(name, error))
     if terms.delivery.slip and files and not paths:
         agreed = f"a slip named {terms.delivery.slip}"
         faults.append(Fault("reject", agreed, "no slip", remedy="Send it with the data."))

@@ -61,7 +61,9 @@ class Slip:
     unread_keys: tuple[str, ...] = ()
 
 
-def read_slip(path: Path, total_names: Collection[str], about: str | None = None) -> Slip:
+def read_slip(
+    name: str, path: Path, total_names: Collection[str], about: str | None = None
+) -> Slip:
     """`about` is the file that figures with no file name describe, if not the whole delivery."""
     document = _document(path)
     agreed = {_folded(name): name for name in total_names}
@@ -74,13 +76,13 @@ def read_slip(path: Path, total_names: Collection[str], about: str | None = None
     if any(entry.name is None for entry in listing):
         raise BadSlipError("one of its `files` has no `name`")
     slip = Slip(
-        name=path.name,
+        name=name,
         identity={key: _text(known[key], key) for key in IDENTITY if key in known},
         listing=(*listing, *([own] if own != Listed(about) else [])),
         file_count=_count(known, "file_count"),
         totals={
-            agreed.get(_folded(name), str(name)): _amount(value, name)
-            for name, value in written_totals.items()
+            agreed.get(_folded(key), str(key)): _amount(value, key)
+            for key, value in written_totals.items()
         },
         unread_keys=tuple(str(key) for key in document if _folded(key) not in _KEYS | agreed),
     )
@@ -139,7 +141,9 @@ def _document(path: Path) -> dict[Any, Any]:
     except (ValueError, RecursionError) as error:
         raise BadSlipError(f"it is not valid JSON ({error})") from None
     except UserError as error:
-        raise BadSlipError(error.what.replace(str(path), "it").rstrip(".")) from None
+        raise BadSlipError(
+            f"{error.what} {error.why}".replace(str(path), "the file").rstrip(". ")
+        ) from None
     return _mapping(document, "it")
 
 
@@ -197,7 +201,7 @@ def _text(value: Any, key: str) -> str:
 def _count(known: dict[str, Any], key: str) -> int | None:
     if key not in known:
         return None
-    text = _text(known[key], key)
+    text = _text(known[key], key).removesuffix(".0")
     if not _COUNT.fullmatch(text):
         raise BadSlipError(f"{key} is {text}, which is not a whole number")
     return int(text.replace(",", ""))

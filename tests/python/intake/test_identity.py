@@ -116,3 +116,8 @@ def test_a_rejected_batch_may_be_corrected_under_its_id(tmp_path):
     failed = (GateResult("types", (Fault("reject", "a", "b"),)),)
     first = replace(judged(tmp_path, data_date=DAY), gates=failed)
     assert judged(tmp_path, content="other", data_date=DAY, earlier=[first]).verdict == "accepted"
+
+
+@pytest.mark.parametrize("text", ["20260131", "31.01.2026", "1/31/2026", "Jan 31, 2026"])
+def test_a_slips_date_may_have_any_spelling_with_one_reading(tmp_path, text):
+    assert judged(tmp_path, slip=f"date={text}").batch.data_date == date(2026, 1, 31)

@@ -134,3 +134,13 @@ def test_a_damaged_zip_never_crashes_or_yields_other_bytes(tmp_path):
 def test_a_wrong_path_is_the_users_mistake(tmp_path):
     with pytest.raises(UserError, match="not a file or a folder"):
         opened(tmp_path / "absent.csv")
+
+
+def test_a_slip_in_a_zip_finds_its_file_whatever_the_name(tmp_path):
+    stem = "north (1) " + "x" * 80
+    files = {f"{stem}.csv": CSV, f"{stem}.ctl": "rows=2", "b.csv": OTHER, "b.ctl": "rows=2.0"}
+    assert complete(zip_of(tmp_path / "in.zip", files)).status == "pass"
+
+
+def test_a_dbt_schema_beside_the_file_is_no_slip(tmp_path):
+    assert opened(folder_of(tmp_path, {"a.csv": CSV, "a.yml": "version: 2"}) / "a.csv").slip is None
