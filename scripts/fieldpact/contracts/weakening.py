@@ -6,6 +6,8 @@ from datetime import date
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from fieldpact.contracts.delivery import Delivery
+from fieldpact.contracts.delivery_weakening import of_delivery
 from fieldpact.contracts.schema import (
     CRITICALITIES,
     ColumnContract,
@@ -38,6 +40,7 @@ def of_dataset(old: DatasetContract, new: DatasetContract) -> Iterator[str]:
         if _conditions(rule) not in kept:
             yield f"drops or changes the rule `{rule.name or rule.then}`"
     yield from _requirements(old.requires, new.requires)
+    yield from of_delivery(old.delivery or Delivery(), new.delivery or Delivery())
 
 
 def of_column(old: ColumnContract, new: ColumnContract, is_owned: bool) -> Iterator[str]:

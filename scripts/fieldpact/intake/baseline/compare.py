@@ -15,7 +15,7 @@ import msgspec
 
 from fieldpact.errors import UserError
 from fieldpact.intake.baseline.profile import VERSION, Estimate, Figures, Measure
-from fieldpact.intake.baseline.usual import SURPRISE, share, usual
+from fieldpact.intake.baseline.usual import MILD_SURPRISE, SURPRISE, share, usual
 from fieldpact.intake.checks.table import listed
 from fieldpact.intake.model import Fault
 from fieldpact.intake.rows import Profile
@@ -25,6 +25,7 @@ MAX_BATCHES = 56
 # The least change that matters: on days with peers, and on the first day of its kind.
 _VOLUME = (log(1.5), log(5))
 _LEVEL = (log(1.015), log(1.6))
+_TIED = (log(1.015), log(1.015))
 _SHARE = (0.1, 0.35)
 _REMEDY = "Say what changed. If the change is real, the receiver can release the batch."
 
@@ -60,14 +61,18 @@ class Comparison:
             yield from islice(chain(*signs), 1)  # one change gives one fault
 
     def _shift(
-        self, figure: Callable[[Figures], Estimate | None], least: tuple[float, float], name: str
+        self,
+        figure: Callable[[Figures], Estimate | None],
+        least: tuple[float, float],
+        name: str,
+        surprise: float = SURPRISE,
     ) -> tuple[float, float] | None:
         """The usual and the present value, if they lie too far apart."""
         now = figure(self.now)
         past = {day: found for day, each in self.past.items() if (found := figure(each))}
         if now is None or len(past) < MIN_BATCHES:
             return None
-        normal = usual(past, self.day, now.error)
+        normal = usual(past, self.day, now.error, surprise)
         gap = now.value - normal.centre
         if name in self.tolerances:
             is_off = abs(gap if least is _SHARE else exp(gap) - 1) > self.tolerances[name]
@@ -99,24 +104,29 @@ class Comparison:
             yield self._held(name, f"a sum of about {exp(moved[0]):,.0f}", _changed(*moved))
 
     def _level(self, name: str) -> Iterator[Fault]:
-        for field, words in (("level", "a typical value"), ("ceiling", "a 99th percentile")):
+        for field, words, surprise in (
+            ("level", "a typical value", MILD_SURPRISE),
+            ("ceiling", "a 99th percentile", SURPRISE),
+        ):
 
             def figure(each: Figures, field: str = field) -> Estimate | None:
                 return getattr(each.measures.get(name), field, None)
 
-            if moved := self._shift(figure, _LEVEL, name):
+            if moved := self._shift(figure, _LEVEL, name, surprise):
                 yield self._held(name, f"{words} of about {exp(moved[0]):,.2f}", _changed(*moved))
             if name in self.tolerances:
                 return
 
     def _ratios(self, name: str) -> Iterator[Fault]:
-        for other in self.now.ratios.get(name, {}):
+        for other, now in self.now.ratios.get(name, {}).items():
+            # Columns that are tied row by row, as a tax is, are so on any kind of day.
+            least = _TIED if now.error * sqrt(self.now.sampled) < 0.05 else _LEVEL
 
             def ratio(each: Figures, other: str = other) -> Estimate | None:
                 return each.ratios.get(name, {}).get(other)
 
             if self.tolerances.keys().isdisjoint((name, other)) and (
-                moved := self._shift(ratio, _LEVEL, "")
+                moved := self._shift(ratio, least, "")
             ):
                 agreed = f"{name} / {other} of about {exp(moved[0]):.4g}"
                 came = f"{exp(moved[1]):.4g} ({exp(moved[1] - moved[0]) - 1:+.1%})"
