@@ -91,8 +91,9 @@ def test_a_mistake_in_the_terms_is_named(sales, delivery, says):
         judged(sales(), timed(**delivery), totals={"net": Decimal(1)})
 
 
-def test_keys_within_a_batch_and_against_earlier_ones(sales):
-    agreed = terms(key=["id", "store"])
+@pytest.mark.parametrize("key", ["id", ["id", "store"]])
+def test_keys_within_a_batch_and_against_earlier_ones(sales, key):
+    agreed = terms(key=key)
     assert judged(sales(), agreed).keys.status == "pass"
     absent, shared = judged(sales("nullif(id % 75, 9) as id"), agreed).keys.faults
     assert (absent.rows, shared.rows) == (1, 6)

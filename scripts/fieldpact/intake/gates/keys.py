@@ -35,10 +35,10 @@ def _within(key: list[str], table: Table) -> Iterator[Fault]:
     hashes = f"select hash({columns}) from {table.sql} group by 1 having count(*) > 1"
     if table.ask(f"{hashes} limit 1"):
         shared = (
-            f"select row({columns}) from {table.sql} where not {absent} "
+            f"select {columns} from {table.sql} where not {absent} "
             f"and hash({columns}) in ({hashes}) group by {columns} having count(*) > 1"
         )
-        condition = f"not {absent} and row({columns}) in ({shared})"
+        condition = f"not {absent} and ({columns}) in ({shared})"
         yield from _rows_where(condition, key, "no two rows share a key", "that do", table)
 
 
@@ -58,8 +58,8 @@ def _against_published(key: list[str], table: Table, history: History) -> Iterat
     )
     # Joined first, so that memory follows this batch and not all that is published.
     hashes = f"select hash({columns}) from {table.sql}"
-    earlier = f"select row({columns}) from {published} where hash({columns}) in ({hashes})"
-    condition = f"not {any_null(key)} and row({columns}) in ({earlier})"
+    earlier = f"select {columns} from {published} where hash({columns}) in ({hashes})"
+    condition = f"not {any_null(key)} and ({columns}) in ({earlier})"
     agreed = "keys that no earlier batch has"
     yield from _rows_where(condition, key, agreed, "whose key is already published", table)
 
