@@ -35,6 +35,15 @@
         {% set wanted = 'a date such as 2030-01-31' %}
     {% elif shape == 'criticality' %}
         {% set fits, wanted = value in ['low', 'medium', 'high'], 'low, medium or high' %}
+    {% elif '|' in shape %}
+        {% set fits, wanted = value in shape.split('|'), 'one of `' ~ shape.split('|') | join('`, `') ~ '`' %}
+    {% elif shape == 'clock' %}
+        {% set fits = is_text and matches('([01]?\\d|2[0-3]):[0-5]\\d|24:00', value | trim) %}
+        {% set wanted = 'a time of day in quotes, such as "22:00"' %}
+    {% elif shape == 'amount' %}
+        {% set fits, wanted = value is number and value is not boolean and value >= 0, 'a number, 0 or more' %}
+    {% elif shape == 'values_or_column' %}
+        {% set fits, wanted = is_text or is_list, 'a list of values, or source.table.column' %}
     {% elif shape == 'replacement' %}
         {% set fits = is_text or (value is mapping and value and not value.values() | reject('string') | list) %}
         {% set wanted = 'a column name, or a mapping of purpose to column name' %}

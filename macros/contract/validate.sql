@@ -64,7 +64,7 @@
             {% do fieldpact.check_value(item, shape[1:-1], path ~ '.' ~ name, schema, problems) %}
         {% endfor %}
     {% else %}
-        {% set wanted = {'[': 'a list', '{': 'a mapping with an entry for each dataset'}.get(shape[0]) or fieldpact.shape_wanted(shape, value) %}
+        {% set wanted = {'[': 'a list', '{': 'a mapping with an entry for each ' ~ ('name' if '.delivery.' in path else 'dataset')}.get(shape[0]) or fieldpact.shape_wanted(shape, value) %}
         {% if wanted %}
             {% do problems.append(fieldpact.shape_problem(path, wanted, value)) %}
         {% endif %}
@@ -89,7 +89,7 @@
             {% do problems.append('`' ~ path ~ '` needs `case`, `when` or both.') %}
         {% elif level == 'rule' and 'then' not in entries %}
             {% do problems.append('`' ~ path ~ '` needs `then`.') %}
-        {% elif level == 'transition' and entries | length < 2 %}
+        {% elif level in ['transition', 'mapping'] and not ('from' in entries and 'to' in entries) %}
             {% do problems.append('`' ~ path ~ '` needs both `from` and `to`.') %}
         {% endif %}
     {% endif %}

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 import yaml
 
-from fieldpact.contracts import schema
+from fieldpact.contracts import delivery, file_format, schema
 
 pytestmark = pytest.mark.engines
 
@@ -24,6 +24,9 @@ MODEL_MISTAKES = {
     "{fieldpact: {key: [id, on]}}": "`fieldpact.key` must be a name or a list of names",
     "{fieldpact: {requires: {examples: latest}}}": "must be a version range",
     "{fieldpact: {rules: [{when: a}]}}": "`fieldpact.rules[0]` needs `then`",
+    "{fieldpact: {delivery: {dedline: a}}}": "Did you mean `deadline`?",
+    "{fieldpact: {delivery: {cut_off: 22:00}}}": "must be a time of day in quotes",
+    "{fieldpact: {delivery: {days: [monday]}}}": "must be one of `mon`, `tue`",
     "{fieldpact: [key]}": "`fieldpact` must be a mapping",
     "{fieldpcat: {key: id}}": "Did you mean `fieldpact`?",
     "{fieldpact.key: id}": "put `key` under `fieldpact:`",
@@ -286,6 +289,9 @@ def test_dbt_and_the_cli_know_the_same_keys(project, build):
         "owners": schema.Owners,
         "deprecated": schema.Deprecation,
         "transition": schema.Transition,
+        "delivery": delivery.Delivery,
+        "format": file_format.FileFormat,
+        "mapping": delivery.Mapping,
     }
     assert {level: set(names) for level, names in json.loads(keys).items()} == {
         level: {field.encode_name for field in msgspec.structs.fields(section)}
