@@ -9,7 +9,6 @@ import duckdb
 from fieldpact.intake.baseline.compare import MIN_BATCHES, Comparison
 from fieldpact.intake.baseline.profile import is_number
 from fieldpact.intake.checks.expressions import (
-    NotEvaluableError,
     first_line,
     translate,
     unevaluated,
@@ -18,6 +17,7 @@ from fieldpact.intake.checks.table import Table, counted, listed
 from fieldpact.intake.model import Batch, Fault, GateResult
 from fieldpact.intake.rows import History, Profile
 from fieldpact.intake.sql import quoted
+from fieldpact.lineage.row_expression import NotEvaluableError
 
 
 def judge(
