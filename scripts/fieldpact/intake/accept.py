@@ -117,7 +117,7 @@ def _inspect(
         reading = read_rows(parcel.files, terms, data_date, database, folder, say)
         rows = reading.rows
         if rows:
-            say(f"Checking {rows.count:,} rows")
+            say(f"Checking the rows ({rows.count:,})")
             entry.types = rows.types
         history = history_for(entry, recorder.ledger, recorder.store)
         verdicts = judge_rows(rows, terms, batch, entry.totals, history)
