@@ -4,10 +4,10 @@ import sys
 
 from checkout import ROOT
 from checkout.project import Project
-from checkout.scenes import explore, healthy, producer_change, sql_edit
+from checkout.scenes import explore, healthy, producer_change, sql_edit, supplier_file
 from fieldpact.errors import UserError
 
-INCIDENTS = (sql_edit, producer_change)
+INCIDENTS = (sql_edit, producer_change, supplier_file)
 
 
 def main() -> int:

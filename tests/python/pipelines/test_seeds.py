@@ -1,7 +1,7 @@
 import pytest
 
 from checkout import ROOT
-from checkout.data import order_seeds, tool_call_seeds
+from checkout.data import order_seeds, store_sales, tool_call_seeds
 
 
 def seeds_in(folder):
@@ -9,7 +9,7 @@ def seeds_in(folder):
     return {file.name: file.read_text(encoding="utf-8").splitlines() for file in files}
 
 
-@pytest.mark.parametrize("generator", [tool_call_seeds, order_seeds])
+@pytest.mark.parametrize("generator", [tool_call_seeds, order_seeds, store_sales])
 def test_the_committed_seeds_are_what_the_generator_writes(generator, tmp_path):
     generator.write(tmp_path)
     generated, committed = seeds_in(tmp_path / generator.FOLDER), seeds_in(ROOT / generator.FOLDER)
