@@ -171,6 +171,7 @@ def test_what_would_take_a_guess_is_a_fault(read, type_, cells, words):
         ("a.csv", CLEAN + "\ufeff" + CLEAN, "doubled", 5),
         ("a.csv", CLEAN + CLEAN.removeprefix(HEADER), "doubled", None),
         ("a.csv", ROW + CLEAN, "above its header", None),
+        ("a.csv", CLEAN + "Total,,1229.50,\n", "totals", 5),
         ("a.csv", "", "empty", None),
         ("a.csv", HEADER, "no rows", None),
         ("a.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut off", None),

@@ -1,5 +1,6 @@
 """A delivery's files as one typed Parquet file, with all that is wrong in how they are written."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from duckdb import DuckDBPyConnection
 
 from fieldpact.errors import UserError
 from fieldpact.intake.gates import columns, types
-from fieldpact.intake.model import Fault, GateResult, Terms
+from fieldpact.intake.model import Fault, GateResult, Sample, Terms
 from fieldpact.intake.reading.convert import Conversion
 from fieldpact.intake.reading.formats import open_table
 from fieldpact.intake.reading.layout import layout_of
@@ -23,6 +24,7 @@ from fieldpact.intake.rows import Rows
 from fieldpact.intake.sql import literal
 
 _MIN_DOUBLED_ROWS = 4
+_TOTAL = r"(?i)((grand |sub)?totals?|sum|summe|gesamt|合计|总计)\s*[:：]?"
 
 
 class File(Protocol):
@@ -68,7 +70,7 @@ def read_rows(
                 part = Conversion(opening, table, binding.fields, terms.delivery.time_zone)
                 part.write(target := scratch / "rows.parquet")
                 parts[target] = part
-                faults += [*part.broken, *_doubled(part, target)]
+                faults += [*part.broken, *_doubled(part, target), *_total_row(part, target)]
         except UnreadableError as error:
             faults.append(error.fault)
         except duckdb.Error as error:
@@ -136,6 +138,20 @@ def _doubled(part: Conversion, path: Path) -> list[Fault]:
             return []
     came = f"{part.table.name} is doubled: its last {half:,} rows repeat its first"
     return [Fault("hold", "each row once", came, rows=half, remedy="Send each row once.")]
+
+
+def _total_row(part: Conversion, path: Path) -> list[Fault]:
+    """A spreadsheet's sum under the rows, which would count everything twice."""
+    found = part.opening.database.execute(
+        f"select columns(*)::varchar from {parquet(path)} where file_row_number = {part.count - 1}"
+    ).fetchall()
+    last = found[0] if found else ()
+    label = next(filter(None, last), "")
+    if part.table.by_machine or all(last) or not re.fullmatch(_TOTAL, label):
+        return []
+    sample = Sample(part.table.name, part.line_of(part.count - 1), label)
+    came = f"{part.table.name} ends in what looks like a row of totals"
+    return [Fault("hold", "only rows of data", came, None, 1, (sample,), "Leave that row out.")]
 
 
 def _joined(parts: list[Path], database: DuckDBPyConnection) -> Path:
