@@ -23,6 +23,16 @@ config_option = click.option(
     metavar="FILE",
     help="The fieldpact.yml to obey. For a change, name the base's copy.",
 )
+store_option = click.option(
+    "--store",
+    type=click.Path(path_type=Path, file_okay=False),
+    default=".fieldpact",
+    envvar="FIELDPACT_STORE",
+    show_default=True,
+    show_envvar=True,
+    metavar="FOLDER",
+    help="Where snapshots, reports and tickets are kept.",
+)
 
 
 def format_option(*formats: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -5,7 +5,7 @@ from fieldpact.gate.phrases import what_happens
 from fieldpact.impact.model import Comparison
 from fieldpact.report import gate_wording, wording
 from fieldpact.report.escape import one_line
-from fieldpact.report.terminal import Line, join_lines
+from fieldpact.report.terminal import Line, join_lines, table
 
 STYLES = {"block": "red", "review": "yellow", "warn": "yellow", "pass": "green", "info": "none"}
 STYLES["signed"] = "green"
@@ -67,7 +67,7 @@ def _signoffs(report: Report) -> list[Line]:
         tuple(one_line(cell(signoff)).replace("`", "") for cell in cells)
         for signoff in gate_wording.shown_signoffs(report)
     ]
-    return _table(("who", "status", "as owner of"), rows) + _plain(gate_wording.refusals(report))
+    return table(("who", "status", "as owner of"), rows) + _plain(gate_wording.refusals(report))
 
 
 def _consumers(comparison: Comparison) -> list[Line]:
@@ -81,7 +81,7 @@ def _consumers(comparison: Comparison) -> list[Line]:
         )
         for hit in wording.ranked_consumers(comparison)
     ]
-    return _table(("name", "owner", "criticality", "usage", "reads"), rows)
+    return table(("name", "owner", "criticality", "usage", "reads"), rows)
 
 
 def _places(comparison: Comparison) -> list[Line]:
@@ -95,20 +95,9 @@ def _places(comparison: Comparison) -> list[Line]:
         )
         for place, owner in wording.ranked_places(comparison)
     ]
-    return _table(("where", "owner", "usage", "sql", "outcome"), rows)
+    return table(("where", "owner", "usage", "sql", "outcome"), rows)
 
 
 def _route(steps: list[str]) -> str:
     shown = steps if len(steps) < 3 else [steps[0], "...", steps[-1]]
     return f"  <- {' <- '.join(reversed(shown))}" if steps else ""
-
-
-def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> list[Line]:
-    if not rows:
-        return []
-    rows = [header, *rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        Line("  ".join(map(str.ljust, row, widths)).rstrip(), "" if at else "dim")
-        for at, row in enumerate(rows)
-    ]

@@ -7,10 +7,9 @@ from typing import Any
 from fieldpact.intake.overdue import Overdue
 from fieldpact.intake.zones.ledger import Entry
 from fieldpact.intake.zones.store import RECORD, REPORT, Store
-from fieldpact.report.diff_text import _table
 from fieldpact.report.escape import one_line
 from fieldpact.report.json_output import document
-from fieldpact.report.terminal import join_lines
+from fieldpact.report.terminal import join_lines, table
 
 
 def list_as_text(entries: Sequence[Entry]) -> str:
@@ -58,7 +57,7 @@ def overdue_as_json(late: Sequence[Overdue]) -> str:
 
 def _as_table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
     cells = [tuple(one_line(cell, 100) for cell in row) for row in rows]
-    return join_lines(_table(header, cells), colour=False)
+    return join_lines(table(header, cells), colour=False)
 
 
 def _row(entry: Entry) -> tuple[str, ...]:

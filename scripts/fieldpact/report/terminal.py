@@ -18,3 +18,14 @@ def join_lines(lines: list[Line], colour: bool) -> str:
     return "".join(
         f"{Style.parse(style or 'none').render(printable(text))}\n" for text, style in lines
     )
+
+
+def table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> list[Line]:
+    if not rows:
+        return []
+    rows = [header, *rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        Line("  ".join(map(str.ljust, row, widths)).rstrip(), "" if at else "dim")
+        for at, row in enumerate(rows)
+    ]

@@ -19,7 +19,7 @@ _NO_VALUE = r"(?i)null|none|nil|nan|#?n/?a|\\N|-+"
 def judge(faults: Sequence[Fault], rows: int | None) -> GateResult:
     if rows is None:
         return GateResult("types", summary="No rows could be read.", skipped=True)
-    return GateResult("types", tuple(faults), f"Read the cells of {rows:,} rows as declared.")
+    return GateResult("types", tuple(faults), f"Rows read as declared: {rows:,}.")
 
 
 def unparsed(field: Field, spelling: Spelling, rows: int, samples: tuple[Sample, ...]) -> Fault:

@@ -1,0 +1,1 @@
+"""What the data of two environments shows about a change."""

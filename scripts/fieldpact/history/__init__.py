@@ -1,0 +1,1 @@
+"""What is kept between runs: snapshots, reports, outcomes and tickets."""
