@@ -11,6 +11,7 @@ from fieldpact.cli.change import ChangeArguments
 from fieldpact.cli.configs import Configs, config_of_project, configs_of_change
 from fieldpact.cli.sides import locate, located
 from fieldpact.cli.streams import progress_bar, tell
+from fieldpact.contracts.config import Config
 from fieldpact.contracts.read import read_contracts
 from fieldpact.gate.approvals_file import read_approvals
 from fieldpact.gate.judge import judge
@@ -26,6 +27,12 @@ def load_compiled(path: Path) -> Project:
     project = load_project(path)
     require_compiled(project)
     return project
+
+
+def load_analysed(path: Path, config_path: Path | None) -> tuple[Project, Config]:
+    """The compiled project, with the SQL outside dbt that its fieldpact.yml names."""
+    config = config_of_project(config_path, locate(path))
+    return load_compiled(path), config
 
 
 def judge_change(
@@ -59,8 +66,7 @@ def today() -> date:
 
 
 def judge_proposals(path: Path, proposals: list[Proposal], config_path: Path | None) -> Report:
-    config = config_of_project(config_path, locate(path))
-    project = load_compiled(path)
+    project, config = load_analysed(path, config_path)
     contracts = read_contracts(project)
     from fieldpact.impact.what_if import what_if
 
