@@ -10,6 +10,7 @@ from fieldpact.artifacts.project import Project
 from fieldpact.cli.change import ChangeArguments
 from fieldpact.cli.configs import Configs, config_of_project, configs_of_change
 from fieldpact.cli.sides import locate, located
+from fieldpact.cli.snapshot_sides import snapshot_in, unpacked
 from fieldpact.cli.streams import progress_bar, tell
 from fieldpact.contracts.config import Config
 from fieldpact.contracts.read import read_contracts
@@ -24,7 +25,7 @@ from fieldpact.impact.policy_edits import policy_changes
 
 
 def load_compiled(path: Path) -> Project:
-    project = load_project(path)
+    project = load_project(unpacked(path))
     require_compiled(project)
     return project
 
@@ -49,7 +50,8 @@ def judge_change(
 
 def _judge(base_path: Path, head_path: Path, configs: Configs) -> Report:
     base, head = load_compiled(base_path), load_compiled(head_path)
-    if base.invocation_id and base.invocation_id == head.invocation_id:
+    is_snapshot = snapshot_in(base_path) is not None
+    if base.invocation_id and base.invocation_id == head.invocation_id and not is_snapshot:
         tell(f"warning: one dbt run wrote both {base_path} and {head_path}. Compile each branch.")
     base_contracts, head_contracts = read_contracts(base, strict=False), read_contracts(head)
     from fieldpact.impact.compare import compare  # bad input is refused before sqlglot loads
@@ -58,6 +60,10 @@ def _judge(base_path: Path, head_path: Path, configs: Configs) -> Report:
     with progress_bar("Comparing models") as progress:
         comparison = compare(base, head, base_contracts, head_contracts, progress, edits)
     contracts = (base_contracts, head_contracts)
+    if is_snapshot:
+        from fieldpact.history.snapshots_drift import add_drift
+
+        add_drift(comparison, base, head, contracts)
     return judge(Context(base, head, *contracts, comparison, today(), configs.deciding))
 
 
@@ -76,8 +82,7 @@ def judge_proposals(path: Path, proposals: list[Proposal], config_path: Path | N
     return replace(report, is_what_if=True)
 
 
-def trace_artifacts(path: Path) -> FieldGraph:
-    project = load_compiled(path)
+def trace_project(project: Project) -> FieldGraph:
     contracts = read_contracts(project)
     from fieldpact.impact.graph import field_graph
 

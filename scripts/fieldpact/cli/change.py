@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from fieldpact.cli.options import ARTIFACTS, config_option
+from fieldpact.cli.options import ARTIFACTS, config_option, store_option
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,7 @@ class ChangeArguments:
     dbt_args: str = ""
     no_cache: bool = False
     save_head: Path | None = None
+    store: Path = Path(".fieldpact")
 
 
 _PARAMETERS = (
@@ -53,6 +54,7 @@ _PARAMETERS = (
         help="With --git: keep the head's manifest.json there, for a later command.",
     ),
     config_option,
+    store_option,
     click.option(
         "--approvals",
         type=click.Path(path_type=Path),

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fieldpact.cli.change import ChangeArguments
+from fieldpact.cli.snapshot_sides import head_to_compare, unpacked
 
 
 class Location(NamedTuple):
@@ -18,7 +19,8 @@ def located(change: ChangeArguments) -> Iterator[tuple[Location, Location]]:
     """The base and the head. Their folders may be gone once the block ends."""
     if change.git is None:
         assert change.base and change.head
-        yield locate(change.base), locate(change.head)
+        base = locate(change.base)
+        yield base, locate(head_to_compare(base.artifacts, unpacked(change.head)))
         return
     from fieldpact.cli.git_sides import compiled_sides
 
@@ -28,6 +30,7 @@ def located(change: ChangeArguments) -> Iterator[tuple[Location, Location]]:
 
 
 def locate(artifacts: Path) -> Location:
+    artifacts = unpacked(artifacts)
     folder = (artifacts if artifacts.is_dir() else artifacts.parent).resolve()
     if (folder / "fieldpact.yml").is_file():
         return Location(artifacts, folder)

@@ -1,0 +1,67 @@
+"""Snapshots, and lineage over time, as text or JSON."""
+
+from fieldpact.gate.phrases import count
+from fieldpact.history.snapshots import Snapshot
+from fieldpact.history.snapshots_lineage import Span
+from fieldpact.impact.model import label
+from fieldpact.report.escape import one_line
+from fieldpact.report.field_graph import ROWS
+from fieldpact.report.json_output import document
+from fieldpact.report.terminal import Line, join_lines, table
+
+
+def saved_as_text(snapshot: Snapshot) -> str:
+    return (
+        f"Stored {snapshot.name}: {snapshot.analysed:,} of {count(snapshot.models, 'model')} "
+        f"analysed, {count(snapshot.edges, 'edge')}, "
+        f"and the columns of {count(snapshot.tables, 'table')}.\n"
+    )
+
+
+def list_as_text(snapshots: list[Snapshot], colour: bool) -> str:
+    rows: list[tuple[str, ...]] = [
+        (
+            each.name,
+            each.taken_at[:19].replace("T", " "),
+            *(f"{number:,}" for number in (each.models, each.analysed, each.tables, each.edges)),
+        )
+        for each in snapshots
+    ]
+    lines = table(("Snapshot", "Taken (UTC)", "Models", "Analysed", "Tables", "Edges"), rows)
+    return join_lines(lines or [Line("No snapshots. `fieldpact snapshot` stores one.")], colour)
+
+
+def history_as_text(spans: list[Span], colour: bool) -> str:
+    def row(span: Span) -> tuple[str, ...]:
+        ends = (span.edge[2:4], span.edge[:2])
+        names = (label(model, column) if column else f"{model} {ROWS}" for model, column in ends)
+        dates = (f"{s.name} ({s.taken_at[:10]})" for s in (span.since, span.ended) if s)
+        return (*(one_line(str(name)) for name in names), span.edge.usage, *dates)
+
+    header = ("Column", "Depends on", "Usage", "Since")
+    current = table(header, [row(each) for each in spans if not each.ended])
+    earlier = table((*header, "Gone in"), [row(each) for each in spans if each.ended])
+    lines = [Line("Holds today", "bold"), *(current or [Line("Nothing.")]), Line()]
+    return join_lines(
+        [*lines, Line("Held earlier", "bold"), *(earlier or [Line("Nothing.")])], colour
+    )
+
+
+def history_as_json(environment: str, spans: list[Span]) -> str:
+    def moment(snapshot: Snapshot | None) -> object:
+        return snapshot and {"version": snapshot.version, "taken_at": snapshot.taken_at}
+
+    def entry(span: Span) -> object:
+        return {
+            "from": {"model": span.edge.source_model, "column": span.edge.source_column},
+            "to": {"model": span.edge.target_model, "column": span.edge.target_column},
+            "usage": span.edge.usage,
+            "since": moment(span.since),
+            "ended": moment(span.ended),
+        }
+
+    return document(
+        environment=environment,
+        current=[entry(each) for each in spans if not each.ended],
+        earlier=[entry(each) for each in spans if each.ended],
+    )
