@@ -26,6 +26,7 @@ STATUSES: dict[str, Status] = {
 }
 # These record a success for every node, and run none.
 COMMANDS_THAT_BUILD_NOTHING = {"compile": "compile", "generate": "docs generate", "show": "show"}
+UNDATED = datetime.min.replace(tzinfo=timezone.utc)
 REMEDY = (
     "name the run_results.json of `dbt build`, `dbt run` or `dbt test`, or the sources.json of "
     "`dbt source freshness`. Copy it aside at once: the next dbt command may overwrite it."
@@ -37,7 +38,7 @@ class Outcome:
     unique_id: str
     status: Status
     message: str = ""
-    at: datetime = datetime.min.replace(tzinfo=timezone.utc)  # when its run ended
+    at: datetime = UNDATED  # when its run ended
 
 
 class _Metadata(Struct):
@@ -81,7 +82,7 @@ def parse_outcomes(content: bytes, origin: str = "run_results.json") -> list[Out
             why="that command builds and tests nothing, so its successes prove nothing.",
             remedy=REMEDY,
         )
-    at = metadata.generated_at or datetime.min
+    at = metadata.generated_at or UNDATED
     at = at if at.tzinfo else at.replace(tzinfo=timezone.utc)
     return [Outcome(r.unique_id, _status(r, origin), _message(r), at) for r in run.results]
 

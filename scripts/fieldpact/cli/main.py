@@ -8,12 +8,18 @@ import click
 
 from fieldpact.cli.accept import accept
 from fieldpact.cli.comment import comment
+from fieldpact.cli.compare import compare
 from fieldpact.cli.deliveries import deliveries
 from fieldpact.cli.diff import diff
+from fieldpact.cli.health import health
 from fieldpact.cli.impact import impact
 from fieldpact.cli.lineage import lineage
 from fieldpact.cli.notify import notify
+from fieldpact.cli.reports import reports
+from fieldpact.cli.serve import serve
+from fieldpact.cli.snapshot import snapshot
 from fieldpact.cli.streams import tell
+from fieldpact.cli.verify import verify
 from fieldpact.errors import UserError
 
 COULD_NOT_RUN = 2
@@ -61,7 +67,19 @@ def _crash_report(error: Exception) -> str:
 
 @click.group(
     cls=Commands,
-    commands=[diff, impact, lineage, comment, notify, accept, deliveries],
+    commands=[
+        diff,
+        impact,
+        lineage,
+        snapshot,
+        comment,
+        notify,
+        verify,
+        health,
+        reports,
+        accept,
+        deliveries,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit codes: 0 pass, 1 the gate is shut, 2 could not run.",
 )

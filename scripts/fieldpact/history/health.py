@@ -1,0 +1,113 @@
+"""How much of a project fieldpact can see, and how well it has predicted."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from fieldpact.artifacts.project import Node, Project
+from fieldpact.contracts.model import Contracts
+from fieldpact.history.owners import owners_of
+from fieldpact.history.reports import Entry, stopped_by_month
+from fieldpact.history.verification_model import Result
+from fieldpact.impact.graph_model import FieldGraph
+from fieldpact.impact.model import Unanalysed, label
+from fieldpact.lineage.terms import ANY
+
+TABLES_RED_BELOW = 90
+SQL_RED_BELOW = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    total: int
+    missing: list[str]
+    red_below: int | None = None  # a percentage
+
+    @property
+    def count(self) -> int:
+        return self.total - len(self.missing)
+
+    @property
+    def percent(self) -> float | None:
+        """Rounded down, so that what is red never shows as the threshold."""
+        return self.count * 1000 // self.total / 10 if self.total else None
+
+    @property
+    def status(self) -> Literal["red", "green"] | None:
+        if self.red_below is None or not self.total:
+            return None
+        return "red" if self.count * 100 < self.red_below * self.total else "green"
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    measures: dict[str, Measure]
+    unanalysed: list[Unanalysed]
+    predictions: dict[Result, int]
+    stopped: dict[str, int]  # by month
+
+    @property
+    def verdict(self) -> Literal["red", "green"]:
+        return "red" if any(each.status == "red" for each in self.measures.values()) else "green"
+
+
+def health(project: Project, contracts: Contracts, graph: FieldGraph, kept: list[Entry]) -> Health:
+    tables = [node for node in project.nodes.values() if _is_table(node)]
+    linked = {name for edge in graph.edges for name in (edge.source_model, edge.target_model)}
+    linked |= {name for node in project.nodes.values() for name in node.parents}
+    unanalysed = {entry.model for entry in graph.unanalysed}
+    covered = {node.name: node.name in linked for node in tables}
+    analysed = {n.name: n.name not in unanalysed for n in project.nodes.values() if n.has_query}
+    judged = {entry.fingerprint: entry.result for entry in kept if entry.result}
+    results = Counter(judged.values())
+    measures = {
+        "tables_covered": _measure(covered, TABLES_RED_BELOW),
+        "sql_analysed": _measure(analysed, SQL_RED_BELOW),
+        "tables_with_contract": _measure({n.name: n.name in contracts.datasets for n in tables}),
+        **_column_measures(tables, contracts, graph),
+        "predictions_agreed": _measure({key: each == "agreed" for key, each in judged.items()}),
+    }
+    predictions = {result: results[result] for result in get_args(Result)}
+    return Health(measures, graph.unanalysed, predictions, stopped_by_month(kept))
+
+
+def _is_table(node: Node) -> bool:
+    return node.kind != "analysis" and node.materialized != "ephemeral"
+
+
+def _measure(holds: Mapping[str, bool], red_below: int | None = None) -> Measure:
+    return Measure(len(holds), sorted(name for name in holds if not holds[name]), red_below)
+
+
+def _column_measures(
+    tables: list[Node], contracts: Contracts, graph: FieldGraph
+) -> dict[str, Measure]:
+    meaning, examples, owner = {}, {}, {}
+    for node, column in _columns(tables, graph):
+        name, documented = label(node.name, column), node.columns.get(column)
+        contract = contracts.datasets.get(node.name)
+        terms = contract.column(column) if contract else None
+        meaning[name] = bool(documented and documented.description.strip())
+        examples[name] = bool(terms and (terms.positive_examples or terms.negative_examples))
+        owner[name] = bool(owners_of(node, column, contracts))
+    complete = {name: meaning[name] and examples[name] and owner[name] for name in meaning}
+    return {
+        "columns_with_meaning": _measure(meaning),
+        "columns_with_examples": _measure(examples),
+        "columns_with_owner": _measure(owner),
+        "columns_with_all_three": _measure(complete),
+    }
+
+
+def _columns(tables: list[Node], graph: FieldGraph) -> Iterator[tuple[Node, str]]:
+    """Those in the SQL and the catalog too: counting only the YAML's would flatter."""
+    traced: dict[str, set[str | None]] = {}
+    for edge in graph.edges:
+        traced.setdefault(edge.source_model, set()).add(edge.source_column)
+        traced.setdefault(edge.target_model, set()).add(edge.target_column)
+    for node in tables:
+        in_sql = sorted(filter(None, traced.get(node.name, set()) - {ANY}))
+        names = (*in_sql, *(node.catalog or ()), *node.columns)  # the YAML's spelling wins
+        for column in {name.strip('"`').lower(): name for name in names}.values():
+            yield node, column
