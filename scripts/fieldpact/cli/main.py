@@ -77,6 +77,7 @@ def _crash_report(error: Exception) -> str:
         verify,
         health,
         reports,
+        serve,
         accept,
         deliveries,
     ],

@@ -1,0 +1,44 @@
+"""The gate for a ticket, which names changes but holds no edit.
+
+A ticket has no place for a new version, a deprecation or mended SQL, so a finding that only those
+could lift waits for everyone concerned to sign. A rule set to `block` in the policy still blocks.
+"""
+
+from dataclasses import replace
+
+from fieldpact.contracts.config import Policy
+from fieldpact.gate.judge import judge
+from fieldpact.gate.model import Context, Finding, Level, Report, Seat
+from fieldpact.gate.policy import under_policy
+from fieldpact.gate.seats import ask, consumer_seats, owner_seat, owner_seats
+from fieldpact.gate.signatures import Approvals
+from fieldpact.gate.signoffs import sign
+
+
+def judge_ticket(context: Context) -> Report:
+    """The report before anyone has signed."""
+    report = judge(context)
+    levels = context.config.policy.rules
+    findings = [
+        _for_signing(each, context)
+        if each.level is Level.BLOCK and levels.get(each.rule) != "block"
+        else each
+        for each in report.findings
+    ]
+    return sign(replace(report, findings=findings, is_what_if=True), Approvals())
+
+
+def _for_signing(finding: Finding, context: Context) -> Finding:
+    contracts = context.base_contracts.datasets
+    seats: list[Seat] = []
+    for change in finding.changes:
+        seats += owner_seats(context.reached.get(change, ()))
+        seats += (
+            owner_seat(each.model, each.column, contracts[each.model])
+            for each in context.impacts[change]
+            if each.effect == "breaks" and each.model in contracts
+        )
+        seats += consumer_seats(context.consumers[change])
+    review = replace(finding, level=Level.REVIEW, seats=(*dict.fromkeys(seats),) or finding.seats)
+    (review,) = under_policy([review], Policy(owners=context.config.policy.owners), context.today)
+    return replace(review, action=f"{ask(review.seats)} In the pull request: {finding.action}")
