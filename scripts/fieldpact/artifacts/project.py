@@ -5,8 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-NodeKind = Literal["model", "source", "seed", "snapshot", "analysis"]
-ConsumerKind = Literal["exposure", "metric", "semantic_model"]
+NodeKind = Literal["model", "source", "seed", "snapshot", "analysis", "external"]
+ConsumerKind = Literal["exposure", "metric", "semantic_model", "script"]
 
 
 @dataclass(slots=True)
@@ -23,8 +23,24 @@ class Column:
 
 
 @dataclass(slots=True)
+class Statement:
+    """One write, or one report, in a script outside dbt."""
+
+    script: str
+    line: int
+    sql: str
+    dialect: str
+    target: str  # a node, or a temporary table of the script
+    tables: dict[str, str] = field(default_factory=dict)  # as written: a node or temporary table
+    part: int = 0  # which of its writes, for a statement such as MERGE
+    variables: tuple[str, ...] = ()  # of the procedure around it
+    problem: str = ""  # why it is followed by table only
+    action: str = ""
+
+
+@dataclass(slots=True)
 class Node:
-    """Something that has columns: a model, source, seed, snapshot or analysis."""
+    """Something that has columns: a dbt resource, or a table or report of a script outside dbt."""
 
     name: str  # `orders`, `orders.v2` for a version, `shop.orders` for a source
     kind: NodeKind
@@ -50,6 +66,8 @@ class Node:
     catalog: dict[str, str] | None = None  # the warehouse's columns and types, in order
     # A source's database and schema with their Jinja, where dbt recorded them.
     written_place: tuple[str, str] = ("", "")
+    statements: tuple[Statement, ...] = ()  # outside dbt: all that lead to this table or report
+    writes_to: str = ""  # outside dbt: the dbt node that is the same table
 
     @property
     def materialized(self) -> str:
@@ -61,7 +79,7 @@ class Node:
 
     @property
     def has_query(self) -> bool:
-        return self.kind in ("model", "snapshot", "analysis")
+        return self.kind in ("model", "snapshot", "analysis", "external")
 
 
 @dataclass(slots=True)

@@ -8,8 +8,9 @@ from pathlib import Path
 from fieldpact.artifacts.load import load_project, require_compiled
 from fieldpact.artifacts.project import Project
 from fieldpact.cli.change import ChangeArguments
-from fieldpact.cli.configs import Configs, config_of_project, configs_of_change
-from fieldpact.cli.sides import locate, located
+from fieldpact.cli.configs import config_of_project, configs_of_change
+from fieldpact.cli.external import join_external
+from fieldpact.cli.sides import Location, locate, located
 from fieldpact.cli.snapshot_sides import snapshot_in, unpacked
 from fieldpact.cli.streams import progress_bar, tell
 from fieldpact.contracts.config import Config
@@ -32,8 +33,10 @@ def load_compiled(path: Path) -> Project:
 
 def load_analysed(path: Path, config_path: Path | None) -> tuple[Project, Config]:
     """The compiled project, with the SQL outside dbt that its fieldpact.yml names."""
-    config = config_of_project(config_path, locate(path))
-    return load_compiled(path), config
+    location = locate(path)
+    config, project = config_of_project(config_path, location), load_compiled(path)
+    join_external(config_path, (project, location))
+    return project, config
 
 
 def judge_change(
@@ -42,14 +45,15 @@ def judge_change(
     """`collect` is shown the unsigned report, and gives the signatures that a code host holds."""
     approvals = read_approvals(change.approvals) if change.approvals else Approvals()
     with located(change) as (base, head):
-        report = _judge(
-            base.artifacts, head.artifacts, configs_of_change(change.config, base, head)
-        )
+        report = _judge(base, head, change.config)
     return sign(report, approvals + collect(report) if collect else approvals)
 
 
-def _judge(base_path: Path, head_path: Path, configs: Configs) -> Report:
+def _judge(base_place: Location, head_place: Location, config_path: Path | None) -> Report:
+    configs = configs_of_change(config_path, base_place, head_place)
+    base_path, head_path = base_place.artifacts, head_place.artifacts
     base, head = load_compiled(base_path), load_compiled(head_path)
+    join_external(config_path, (base, base_place), (head, head_place))
     is_snapshot = snapshot_in(base_path) is not None
     if base.invocation_id and base.invocation_id == head.invocation_id and not is_snapshot:
         tell(f"warning: one dbt run wrote both {base_path} and {head_path}. Compile each branch.")

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from fieldpact.contracts.chat import Channel
+from fieldpact.contracts.external_sql import ExternalSql
 from fieldpact.contracts.section import Names, Section, Text
 from fieldpact.contracts.yaml_files import read_section
 
@@ -40,6 +41,9 @@ class Config(Section):
     teams: dict[str, list[str]] = {}
     policy: Policy = field(default_factory=Policy)
     chat: list[Channel] = []
+    external_sql: list[ExternalSql] = []
+    aliases: dict[str, Text] = {}  # a name used outside dbt: the dbt node that it means
+    show_values: list[Text] = []  # patterns of `model.column`, for `compare`
 
 
 def read_config(path: Path) -> Config:

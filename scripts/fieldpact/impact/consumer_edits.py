@@ -11,6 +11,7 @@ from fieldpact.contracts.model import Contracts
 from fieldpact.contracts.schema import ConsumerContract
 from fieldpact.impact.edited_terms import edited_terms
 from fieldpact.impact.model import Change
+from fieldpact.impact.script_edits import script_losses
 
 
 def consumer_changes(
@@ -19,6 +20,10 @@ def consumer_changes(
     before, after = ({each.name: each for each in side.consumers} for side in (base, head))
     for name in sorted(before.keys() | new.consumers.keys()):
         was, now = before.get(name), after.get(name)
+        if was and was.kind == "script":
+            yield from _script_changes(was, now, base, head)
+        if (was or after[name]).kind == "script":
+            continue
         is_party = name in old.consumers or (
             was and was.kind == "exposure" and not old.datasets.keys().isdisjoint(was.parents)
         )
@@ -28,6 +33,15 @@ def consumer_changes(
             for change in edited_terms("contract-changed", name, None, *terms, losses):
                 change.is_consumer = True
                 yield change
+
+
+def _script_changes(
+    script: Consumer, now: Consumer | None, base: Project, head: Project
+) -> Iterator[Change]:
+    losses = list(script_losses(script, now, base, head))
+    for change in edited_terms("contract-changed", script.name, None, {}, {}, losses):
+        change.is_consumer, change.essence = True, repr(losses)
+        yield change
 
 
 def _terms(consumer: Consumer | None, contracts: Contracts) -> dict[str, Any]:

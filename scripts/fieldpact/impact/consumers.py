@@ -38,12 +38,21 @@ def reached_consumers(versions: list[tuple[Project, Contracts]], walk: Walk) -> 
             sorted({field for field, _ in reaching[name]}),
             list(dict.fromkeys(impact.change for _, impact in reaching[name])),
             max((impact.confidence for _, impact in reaching[name]), key=CONFIDENCES.index),
-            heaviest(impact.usage for _, impact in reaching[name] if impact.model == terms.query),
-            terms.query,
+            heaviest(
+                impact.usage
+                for _, impact in reaching[name]
+                if impact.model in _queries(consumer, terms)
+            ),
+            next(iter(_queries(consumer, terms)), None),
         )
         for name, (consumer, terms) in sorted(declared.items())
         if reaching.get(name)
     ]
+
+
+def _queries(consumer: Consumer, terms: ConsumerContract) -> tuple[str, ...]:
+    """The nodes that hold its own SQL."""
+    return (terms.query,) if terms.query else consumer.parents if consumer.kind == "script" else ()
 
 
 def _checked(consumer: str, reading: Reading, walk: Walk) -> Reading:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from fieldpact.artifacts.project import Node, Project
-from fieldpact.impact import declarations, incremental, targets, volatile
+from fieldpact.impact import declarations, incremental, script_edits, targets, volatile
 from fieldpact.impact.alignment import Compiled
 from fieldpact.impact.model import Change
 from fieldpact.impact.side import Side
@@ -45,6 +45,10 @@ def find_edits(base: Side, head: Side) -> Edits:
                 f"`{name}` is a seed over 1 MiB, so dbt does not show if it changed."
             )
         if old is None or not new.has_query or is_registry(new):
+            continue
+        if new.statements:
+            if script_edits.is_edited(old, new):
+                edits.edited.add(name)
             continue
         is_same = (
             are_macros_same and (old.raw_sql, old.parents) == (new.raw_sql, new.parents)

@@ -46,7 +46,11 @@ def field_graph(project: Project, contracts: Contracts, progress: Progress = Non
             edges += (Edge(parent, None, name, None, "select") for parent in parents[name])
         if progress:
             progress(done, len(sizes))
-    for consumer in project.consumers:
+    for name, writers in side.relations.writers.items():
+        for writer in writers:
+            columns = (None, *side.table(writer).columns)
+            edges += (Edge(writer, column, name, column, "select") for column in columns)
+    for consumer in (each for each in project.consumers if each.kind != "script"):
         for reading in consumer_readings(consumer, contracts, side.rules):
             for column in reading.columns or (None,):
                 edges.append(Edge(reading.model, column, consumer.name, None, "select"))

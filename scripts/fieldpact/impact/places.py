@@ -25,7 +25,7 @@ class Places:
                         self._examine(model, query, via)
 
     def _examine(self, model: str, query: Query, via: Impact) -> None:
-        change, rules = via.change, self._side.rules
+        change, rules = via.change, self._side.rules_of(model)
         column = terms.column(via.model, via.column or "")
         for name, field in query.columns.items():
             term = terms.fill(field.term, via.column or "") if name == terms.ANY else field.term

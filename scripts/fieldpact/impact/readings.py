@@ -17,6 +17,8 @@ class Reading(NamedTuple):
 
 
 def consumer_readings(consumer: Consumer, contracts: Contracts, rules: Rules) -> list[Reading]:
+    if consumer.kind == "script":
+        return [Reading(name, None, is_query=True) for name in consumer.parents]
     terms = contracts.consumers.get(consumer.name) or ConsumerContract()
     readings = [Reading(terms.query, None, is_query=True)] if terms.query else []
     for model in dict.fromkeys((*consumer.parents, *terms.fields)):

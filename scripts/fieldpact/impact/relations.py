@@ -13,7 +13,12 @@ class Relations:
     def __init__(self, project: Project) -> None:
         self._nodes = project.nodes
         self._by_identifier: dict[str, list[Node]] = {}
+        self.writers: dict[str, list[str]] = {}  # by dbt node: the scripts' names for its table
         for node in project.nodes.values():
+            if node.statements:
+                if node.writes_to:
+                    self.writers.setdefault(node.writes_to, []).append(node.name)
+                continue
             names = {node.identifier.lower()}
             if node.materialized == "ephemeral":  # dbt has used both the name and the alias
                 names.add(node.name.removeprefix(f"{node.package}.").replace(".v", "_v").lower())
@@ -22,6 +27,8 @@ class Relations:
                 self._by_identifier.setdefault(name, []).append(node)
 
     def find(self, parts: tuple[str, ...], reader: Node) -> Node | None:
+        if reader.statements:  # a script's names were resolved when it was joined
+            return self._nodes.get(parts[0])
         *qualifiers, identifier = (part.lower() for part in parts)
         candidates = self._by_identifier.get(identifier, [])
         near = [node for node in candidates if node.name in reader.parents]
@@ -35,7 +42,12 @@ class Relations:
         return next((n for n in near if qualifiers[-1:] in ([], [n.schema.lower()])), None)
 
     def parents(self, node: Node) -> list[str]:
-        """Those that dbt recorded, and any other node that the SQL names outright."""
+        """Those that dbt recorded, any other that the SQL names, and scripts that write to it."""
+        if node.statements:
+            return list(node.parents)
+        return self._dbt_parents(node) + self.writers.get(node.name, [])
+
+    def _dbt_parents(self, node: Node) -> list[str]:
         found = list(node.parents)
         if node.kind == "source":  # it may be another name for a table that this project builds
             place = (node.database.lower(), node.schema.lower())

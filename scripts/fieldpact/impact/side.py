@@ -8,7 +8,7 @@ from functools import lru_cache
 from fieldpact.artifacts.project import Node, Project
 from fieldpact.impact import schemas
 from fieldpact.impact.relations import EPHEMERAL_PREFIX, Relations
-from fieldpact.lineage.dialects import rules_for
+from fieldpact.lineage.dialects import Rules, rules_for
 from fieldpact.lineage.parse import Unsupported, parse_one
 from fieldpact.lineage.query import Query, analyse, merged_on
 from fieldpact.lineage.relation import Relation
@@ -119,6 +119,8 @@ class Side:
             return NOT_COMPILED
         tables = _Tables(self, node, inline)
         try:
+            if node.statements:
+                return self._analyse_statements(node, tables, keep_origins)
             tree = _parse(self.sql.get(name) or self.relations.own_sql(node), self.rules)
             query = analyse(tree, self.rules, tables, keep_origins)
         except Unsupported as error:
@@ -131,6 +133,17 @@ class Side:
             with suppress(Unsupported):
                 query = merged_on(query, keys, self.rules, tables)
         return query
+
+    def _analyse_statements(self, node: Node, tables: "_Tables", keep_origins: bool) -> Query:
+        from fieldpact.lineage.script_query import analyse_statements
+
+        same = self.nodes.get(node.writes_to)
+        layout = list(schemas.catalog_types(same, self.rules)) if same else []
+        return analyse_statements(node.name, node.statements, layout, tables, keep_origins)
+
+    def rules_of(self, name: str) -> Rules:
+        statements = self.nodes[name].statements
+        return rules_for(statements[-1].dialect) if statements else self.rules
 
 
 def unresolved(query: Query) -> str | None:

@@ -3,11 +3,12 @@
 Only a model that is edited, or whose parent was hit, is parsed.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import sha256
 
 from fieldpact.artifacts.project import Node
-from fieldpact.impact import declarations, spread
+from fieldpact.impact import declarations, script_edits, spread
 from fieldpact.impact.changes import EFFECT_OF, changes_of
 from fieldpact.impact.differences import Difference, column, differences, swaps_equal_keys
 from fieldpact.impact.edits import Edits, is_registry
@@ -25,7 +26,9 @@ from fieldpact.usage import heaviest
 
 
 class Walk:
-    def __init__(self, base: Side, head: Side, edits: Edits) -> None:
+    def __init__(
+        self, base: Side, head: Side, edits: Edits, parents: dict[str, list[str]] | None = None
+    ) -> None:
         self.base, self.head, self.edited = base, head, edits.edited
         self._declared = edits.changes
         self.changes: list[Change] = []
@@ -34,10 +37,7 @@ class Walk:
         self.queries: dict[str, Query] = {}  # of the head
         self.traced: set[str] = set()
         self.notes = list(edits.notes)
-        self.parents = {name: head.relations.parents(node) for name, node in head.nodes.items()}
-        for name, node in base.nodes.items():
-            known = self.parents.setdefault(name, [])
-            known += (parent for parent in node.parents if parent not in known)
+        self.parents = parents or parents_in(base, head)
         # By model whose columns are not what they were: the impacts that explain why.
         self.reshaped: dict[str, list[Impact]] = {}
         self._retypes: set[Change] = set()  # those between text and a number
@@ -50,11 +50,16 @@ class Walk:
         return self._inliner.models
 
     def run(self, progress: Progress = None) -> None:
-        order = parents_first(self.parents)
-        for done, name in enumerate(order, 1):
+        for done, name in enumerate(self._order(), 1):
             self._visit(name, self.base.nodes.get(name), self.head.nodes.get(name))
             if progress:
-                progress(done, len(order))
+                progress(done, len(self.parents))
+        for name, node in self.head.nodes.items() if self.hits else ():
+            if node.statements and script_edits.reads_unknown_table(node):  # it may read any hit
+                self.unanalysed.setdefault(name, str(self.head.analyse(name)))
+
+    def _order(self) -> Iterable[str]:
+        return parents_first(self.parents)
 
     def record(self, change: Change, key: str | None = None) -> Impact:
         """A change, where it was made."""
@@ -94,6 +99,8 @@ class Walk:
             self.unanalysed[name] = NOT_COMPILED
         if new.kind != "analysis":
             self._record_declarations(old, new)
+        if writers := self.head.relations.writers.get(name):
+            self._merge(name, spread.mirrored(name, writers, self.hits))
         self._feed_back(name)
 
     def _visit_one_sided(self, name: str, new: Node | None) -> None:
@@ -101,7 +108,10 @@ class Walk:
         if (new or self.base.nodes[name]).kind == "analysis" and new is None:
             return
         if new is None:
-            self.record(Change("removed", name, None, "breaks"))
+            if self.base.nodes[name].statements:
+                self.record(script_edits.no_longer_written(self.base.nodes[name]))
+            else:
+                self.record(Change("removed", name, None, "breaks"))
             return
         if new.kind != "analysis":
             self.changes.append(Change("added", name, None, "none"))
@@ -157,7 +167,7 @@ class Walk:
                 return
         reason = reason_unanalysed(new) or f"in the base, {reason_unanalysed(old)}"
         self._give_up(name, reason)
-        if edited and self.head.nodes[name].kind != "analysis":
+        if edited and not _is_dbt_analysis(self.head.nodes[name]):
             node = self.head.nodes[name]
             essence = sha256(node.raw_sql.encode(errors="replace")).hexdigest()
             self.record(Change("unanalysed", name, None, "rows", None, reason, "low", essence))
@@ -232,7 +242,7 @@ class Walk:
             for difference in found:
                 self._attribute(name, difference, old, new, causes)
             return
-        if self.head.nodes[name].kind == "analysis":  # a consumer may edit its own query
+        if _is_dbt_analysis(self.head.nodes[name]):  # a consumer may edit its own query
             return
         if (found or name in self.hits) and (expanded := self._inliner.expanded(name)):
             found = self._clear(name, found, *expanded)
@@ -304,6 +314,18 @@ class Walk:
                 place(self.hits.setdefault(name, {}), difference.column, impact)
             if effect in ("none", "breaks") or self.base.tables[name] != self.head.tables[name]:
                 self.reshaped.setdefault(name, []).append(impact)
+
+
+def parents_in(base: Side, head: Side) -> dict[str, list[str]]:
+    parents = {name: head.relations.parents(node) for name, node in head.nodes.items()}
+    for name, node in base.nodes.items():
+        known = parents.setdefault(name, [])
+        known += (parent for parent in node.parents if parent not in known)
+    return parents
+
+
+def _is_dbt_analysis(node: Node) -> bool:
+    return node.kind == "analysis" and not node.statements
 
 
 def _is_believed(fault: Fault, causes: list[Impact], edited: bool) -> bool:

@@ -3,7 +3,7 @@
 from functools import cache
 
 from sqlglot import exp
-from sqlglot.dialects.dialect import Dialect, NormalizationStrategy
+from sqlglot.dialects.dialect import Dialect, Dialects, NormalizationStrategy
 
 _ADAPTERS = {
     "alloydb": "postgres",
@@ -55,6 +55,10 @@ class Rules:
         if self.name in ("duckdb", "postgres"):  # these fold ASCII letters only
             return text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
         return text.lower()
+
+
+def dialect_names() -> list[str]:
+    return sorted({each.value for each in Dialects if each.value} | _ADAPTERS.keys())
 
 
 @cache

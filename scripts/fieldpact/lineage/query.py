@@ -67,16 +67,19 @@ class Query:
         return found
 
 
-def analyse(tree: Tree, rules: Rules, tables: Tables, keep_origins: bool = False) -> Query:
+def analyse(
+    tree: Tree, rules: Rules, tables: Tables, keep_origins: bool = False, by_position: bool = False
+) -> Query:
     """Raises `Unsupported`. With `keep_origins`, fields keep their SQL, for reports to show."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     trace = Trace(rules, tables, _resolve, keep_origins)
     scope = Scope(trace)
     try:
         relation = _resolve(tree, scope)
-        relation = replace(relation, fields=unique_names(relation.fields, scope))
+        if not by_position:  # an INSERT may select one name twice
+            relation = replace(relation, fields=unique_names(relation.fields, scope))
         seen: set[str] = set()
-        for each in relation.fields:
+        for each in () if by_position else relation.fields:
             if each.name in seen and each.name != ANY:
                 scope.fault(f"it has two columns called `{each.name}`", each.name)
             seen.add(each.name)

@@ -33,7 +33,7 @@ class Reader:
     """The heaviest usage on the way to a column counts, and of equals the outermost."""
 
     def __init__(self, join_conditions: Set[Term] = frozenset()) -> None:
-        self._join_conditions = join_conditions
+        self.join_conditions = join_conditions
         self._known: dict[Term, Reads] = {}
 
     def reads(self, term: Term) -> Reads:
@@ -43,7 +43,7 @@ class Reader:
         return found
 
     def clause_of(self, condition: Term) -> str:
-        return "join" if condition in self._join_conditions else "where"
+        return "join" if condition in self.join_conditions else "where"
 
     def _reads(self, term: Term) -> Reads:
         found = self._known.get(term)

@@ -1,0 +1,58 @@
+"""Which dbt node a table's name in a script means."""
+
+import re
+
+from fieldpact.artifacts.project import Project
+from fieldpact.lineage.script_text import HOLE
+
+
+def fits(written: str, place: str) -> bool:
+    """Whether two dotted names agree as far back as both go. A variable fits anything."""
+    pairs = zip(written.split(".")[::-1], place.split(".")[::-1], strict=False)
+    return all(_part_fits(one, other) or _part_fits(other, one) for one, other in pairs)
+
+
+def _part_fits(pattern: str, text: str) -> bool:
+    if HOLE not in pattern:
+        return pattern == text
+    first, *_, last = pattern.split(HOLE)
+    return text.startswith(first) and text.endswith(last)
+
+
+def shown(name: str) -> str:
+    return ".".join(name.split(".")[-2:]).replace(HOLE, "${}")
+
+
+class DbtTables:
+    """A node is at its place in any version: a pull request is often compiled for another schema."""
+
+    def __init__(self, versions: list[Project], aliases: dict[str, str]) -> None:
+        self._places: dict[str, list[tuple[str, str]]] = {}  # by identifier
+        for node in (node for each in versions for node in each.nodes.values()):
+            if node.kind != "analysis" and node.materialized != "ephemeral" and not node.statements:
+                parts = filter(None, (node.database, node.schema, node.identifier))
+                entry = (".".join(parts).lower(), node.name)
+                self._places.setdefault(node.identifier.lower(), []).append(entry)
+        self._aliases = {re.sub(r'["`\[\]]', "", key).lower(): to for key, to in aliases.items()}
+
+    def find(self, written: str) -> list[str]:
+        parts = written.split(".")
+        for start in range(max(1, len(parts) - 1)):
+            if alias := self._aliases.get(".".join(parts[start:])):
+                return [alias]
+        if parts[-1] == HOLE:
+            return []
+        if HOLE in parts[-1]:
+            candidates = [entry for entries in self._places.values() for entry in entries]
+        else:
+            candidates = self._places.get(parts[-1], [])
+        if HOLE in written:
+            candidates = [*candidates, *self._aliases.items()]
+        found = [name for place, name in candidates if fits(written, place)]
+        # The catalog's name differs from engine to engine, and from target to target.
+        found = found or [name for place, name in candidates if fits(".".join(parts[-2:]), place)]
+        return list(dict.fromkeys(found))
+
+    def namesake(self, written: str) -> str | None:
+        """A node of that name in another schema."""
+        return next((name for _, name in self._places.get(written.rpartition(".")[2], ())), None)

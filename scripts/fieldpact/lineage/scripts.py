@@ -1,0 +1,123 @@
+"""What each statement of a script reads and writes, by table."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sqlglot import exp
+
+from fieldpact.lineage.dialects import Rules
+from fieldpact.lineage.parse import Unsupported, parse_one
+from fieldpact.lineage.script_text import HOLE, Piece, declared_names, pieces, run_together
+from fieldpact.lineage.script_writes import Action, Write, tables_read, writes_of
+
+UNKNOWN = HOLE  # as a table's name: it could be any
+_NAME = r"""((?:[\w#$]|[`"\[][\w -]+[`"\]]|\$\{[^}]*\}|\.)+)"""
+_READ = re.compile(rf"(?i)\b(?:from|join|using)\s+{_NAME}")
+_WRITTEN = re.compile(
+    r"(?i)\b(?:insert\s+(?:into|overwrite)(?:\s+table)?|(?:merge|replace)\s+into|delete\s+from"
+    rf"|update(?!\s+set\b)|create\s+(?:\w+\s+){{0,4}}?(?:table|view)(?:\s+if\s+not\s+exists)?)\s+{_NAME}"
+)
+_NAME_WORDS = r"(?i)\b(?:from|into|table|update|procedure|function)\b"
+_COMPUTED_TABLE = re.compile(
+    r"""(?i)\b(?:from|join)\s+(?:[\w.]*(?:%|\$\{|'\s*(?:\|\||\+|,))|identifier\s*\()"""
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    sql: str
+    line: int
+    action: Action
+    table: str
+    reads: tuple[str, ...]
+    part: int = 0  # which of the statement's writes
+    is_temporary: bool = False
+    problem: str = ""  # why it is followed by table only
+    schema: str = ""  # set by the last USE
+    variables: tuple[str, ...] = ()
+    mentions: tuple[str, ...] = ()  # with a problem: every other word that may name a table
+
+
+@lru_cache(maxsize=4096)  # base and head mostly have the same scripts
+def steps_of(text: str, rules: Rules) -> tuple[Step, ...]:
+    every = list(pieces(text, rules))
+    variables = tuple(sorted({n for p in every if not p.is_plain for n in declared_names(p)}))
+    # Dynamic SQL is put together from the strings in declarations and assignments.
+    strings = " ".join(p.sql for p in every if not p.is_plain and not p.is_dynamic and "'" in p.sql)
+    found: list[Step] = []
+    schema = ""
+    for piece in every:
+        if use := re.fullmatch(rf"(?i)use\s+(?:schema\s+|database\s+)?{_NAME}", piece.sql):
+            schema = plain_name(use[1])
+        else:
+            found += _steps(piece, rules, schema, variables, strings)
+    return tuple(found)
+
+
+def parsed_writes(sql: str, rules: Rules) -> list[Write]:
+    try:
+        return writes_of(parse_one(sql, rules), rules)
+    except (AttributeError, KeyError, IndexError, TypeError, RecursionError):
+        raise Unsupported("it has a form that fieldpact does not know") from None
+
+
+def _steps(
+    piece: Piece, rules: Rules, schema: str, variables: tuple[str, ...], strings: str
+) -> Iterator[Step]:
+    if rules.name in ("tsql", "fabric") and len(parts := run_together(piece)) > 1:
+        for part in parts:
+            yield from _steps(part, rules, schema, variables, strings)
+        return
+    if piece.is_dynamic:
+        is_whole = _READ.search(piece.sql) and not re.search(r"\|\||\+", piece.bare)
+        text = piece.sql if is_whole else f"{strings} {piece.sql}"
+        yield from _by_table(text, piece, schema, "it is dynamic SQL")
+        return
+    if not piece.is_plain:
+        if re.search(r"\b(?:from|join)\b", piece.bare) and not piece.bare.startswith("fetch"):
+            yield from _by_table(piece.sql, piece, schema, "it is no plain statement")
+        return
+    try:
+        writes = parsed_writes(piece.sql, rules)
+        for write in writes:
+            _refuse_pasted_sql(write)
+    except Unsupported as error:
+        if not piece.bare.startswith(("drop", "truncate", "use")):
+            reason = re.sub(r" at line \d+", "", str(error))
+            yield from _by_table(piece.sql, piece, schema, reason)
+        return
+    for part_number, write in enumerate(writes):
+        reads = tuple(map(plain_name, tables_read(write.query))) if write.query else ()
+        is_variable = write.table in variables  # select ... into a variable
+        action, table = ("report", "") if is_variable else (write.action, plain_name(write.table))
+        place = (part_number, write.is_temporary, "", schema, variables)
+        yield Step(piece.sql, piece.line, action, table, reads, *place)
+
+
+def _refuse_pasted_sql(write: Write) -> None:
+    """A variable that stands for a column or a whole condition may read anything."""
+    for node in write.query.find_all(exp.Literal, exp.Column) if write.query else ():
+        is_pasted = isinstance(node, exp.Column) or isinstance(
+            node.parent, exp.Select | exp.Where | exp.Having | exp.Connector | exp.Group | exp.Join
+        )
+        if is_pasted and (node.name.startswith(HOLE) or node.name.endswith(HOLE)):
+            raise Unsupported("a variable stands for part of its SQL")
+
+
+def _by_table(text: str, piece: Piece, schema: str, problem: str) -> Iterator[Step]:
+    reads = [plain_name(name) for name in _READ.findall(text)]
+    if _COMPUTED_TABLE.search(text) or (piece.is_dynamic and not re.search(_NAME_WORDS, text)):
+        reads.append(UNKNOWN)
+    words = tuple(sorted({plain_name(word) for word in re.findall(_NAME, text)} - {""}))
+    tables = [name for name in dict.fromkeys(map(plain_name, _WRITTEN.findall(text))) if name]
+    for table in tables or [""]:
+        action: Action = "append" if table else "report"
+        yield Step(
+            text, piece.line, action, table, tuple(reads), 0, False, problem, schema, (), words
+        )
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"""[`"\[\]#]""", "", re.sub(r"\$\{[^}]*\}", HOLE, name)).strip(".").lower()
