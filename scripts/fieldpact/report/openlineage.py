@@ -37,14 +37,18 @@ def events(project: Project, graph: FieldGraph, namespace: str, job_namespace: s
     writer = _Writer(project, namespace, job_namespace)
     inputs = stored_inputs(project, graph)
     unanalysed = {entry.model for entry in graph.unanalysed}
+    owners = {each.name: each.owner for each in project.consumers if each.kind == "script"}
     found: list[Json] = []
     for name, node in sorted(project.nodes.items()):
         if not node.has_query or node.materialized == "ephemeral":
             continue
         own = inputs.get(name, {})
-        outputs = [] if node.kind == "analysis" else [writer.output(node, own, name in unanalysed)]
-        found += writer.run(name, node.kind, own, outputs)
+        table = project.nodes.get(node.writes_to, node)
+        outputs = [] if node.kind == "analysis" else [writer.output(table, own, name in unanalysed)]
+        found += writer.run(name, node.kind, own, outputs, owners.get(node.file, ""))
     for consumer in sorted(project.consumers, key=lambda each: (each.kind, each.name)):
+        if consumer.kind == "script":  # its tables and reports are the jobs
+            continue
         own = inputs.get(consumer.name, {})
         found += writer.run(
             f"{consumer.kind}.{consumer.name}", consumer.kind, own, [], consumer.owner
@@ -116,6 +120,7 @@ class _Writer:
 
     def _identity(self, name: str) -> Json:
         if node := self._project.nodes.get(name):
+            node = self._project.nodes.get(node.writes_to, node)
             name = ".".join(filter(None, (node.database, node.schema, node.identifier))) or name
         return {"namespace": self._namespace, "name": name}
 

@@ -11,7 +11,10 @@ Inputs = dict[str | None, Reads]  # by column; None for the rows
 
 def stored_inputs(project: Project, graph: FieldGraph) -> dict[str, Inputs]:
     inputs: dict[str, Inputs] = {}
+    same_table = {(name, node.writes_to) for name, node in project.nodes.items() if node.writes_to}
     for edge in graph.edges:
+        if (edge.source_model, edge.target_model) in same_table:
+            continue
         reads = inputs.setdefault(edge.target_model, {}).setdefault(edge.target_column, {})
         _add(reads, (edge.source_model, edge.source_column), edge.usage)
     ephemeral = {name for name, node in project.nodes.items() if node.materialized == "ephemeral"}

@@ -214,6 +214,29 @@ def test_earlier_lineage_stays_apart_from_todays():
     assert "Held earlier" in run("snapshot", "history", "revenue").stdout
 
 
+@pytest.mark.parametrize("folder", ["jobs", "../jobs"])
+def test_scripts_are_kept_as_they_were(folder, monkeypatch):
+    Path("project").mkdir()
+    monkeypatch.chdir("project")
+    Path("fieldpact.yml").write_text(f"external_sql: [{{path: {folder}, owner: ledger}}]")
+    Path(folder).mkdir()
+    script = Path(folder, "load.sql")
+    for column in ("amount", "id"):
+        script.write_text(
+            f"create or replace table dw.daily as select {column} as n from main.orders"
+        )
+        store()
+    script.unlink()
+    found = report("snapshot", "history", "dw.daily.n")
+    assert [found[key][0]["from"]["column"] for key in ("earlier", "current")] == ["amount", "id"]
+    assert changes(report("diff", "prod@1", "prod@2")) == [("meaning-changed", "dw.daily", "n")]
+    lines = run("lineage", "prod@1", "--format", "openlineage").stdout.splitlines()
+    (job,) = (e for e in map(json.loads, lines[1::2]) if e["job"]["name"] == "shop.dw.daily")
+    assert job["job"]["facets"]["ownership"]["owners"] == [{"name": "ledger"}]
+    lineage = job["outputs"][0]["facets"]["columnLineage"]
+    assert lineage["fields"]["n"]["inputFields"][0]["field"] == "amount"
+
+
 def restore(script):
     Path(".fieldpact").mkdir()
     with closing(sqlite3.connect(".fieldpact/snapshots.sqlite")) as database:
