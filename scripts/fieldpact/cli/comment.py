@@ -3,10 +3,12 @@
 import re
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import click
 
 from fieldpact.cli.change import ChangeArguments, change_arguments
+from fieldpact.cli.compare import evidence_option
 from fieldpact.cli.options import REPORT_FORMATS, format_option
 from fieldpact.cli.streams import tell
 from fieldpact.errors import UserError
@@ -34,6 +36,7 @@ def _checked_name(_context: click.Context, _option: click.Parameter, name: str) 
     callback=_checked_name,
     help="Gives one of several dbt projects its own comment and status.",
 )
+@evidence_option
 @format_option(*REPORT_FORMATS)
 def comment(
     change: ChangeArguments,
@@ -42,6 +45,7 @@ def comment(
     pr: int | None,
     sha: str | None,
     name: str,
+    evidence: Path | None,
     output_format: str,
 ) -> None:
     """As `diff`, with the sign-offs of a pull request. Keeps one comment and a status there.
@@ -51,7 +55,7 @@ def comment(
     run or post.
     """
     from fieldpact.cli.analysis import judge_change
-    from fieldpact.cli.reporting import finish_with
+    from fieldpact.cli.reporting import finish_with, with_evidence
     from fieldpact.connectors import github_event, gitlab_job
     from fieldpact.connectors.ci_settings import Target, detect_host
     from fieldpact.connectors.pull_request_gate import PullRequestGate
@@ -62,7 +66,7 @@ def comment(
 
     connect = github_event.connect if (host or detect_host()) == "github" else gitlab_job.connect
     gate = PullRequestGate(connect(Target(repo, pr, sha)), name, warn_once)
-    report = judge_change(change, gate.collect)
+    report = with_evidence(judge_change(change, gate.collect), evidence)
     try:
         gate.publish(report)
     except UserError:

@@ -1,21 +1,25 @@
 """`fieldpact diff`"""
 
+from pathlib import Path
+
 import click
 
 from fieldpact.cli.change import ChangeArguments, change_arguments
+from fieldpact.cli.compare import evidence_option
 from fieldpact.cli.options import REPORT_FORMATS, format_option
 
 
 @click.command(short_help="Find changes of meaning, and who they reach.")
 @change_arguments
+@evidence_option
 @format_option(*REPORT_FORMATS)
-def diff(change: ChangeArguments, output_format: str) -> None:
+def diff(change: ChangeArguments, evidence: Path | None, output_format: str) -> None:
     """Compare two compiled dbt projects: what changed, who it reaches, and the verdict.
 
     BASE and HEAD are each a folder that `dbt compile` wrote, or the manifest.json in it.
     Exits 0 on pass, 1 on block or review, and 2 if it could not run.
     """
     from fieldpact.cli.analysis import judge_change
-    from fieldpact.cli.reporting import finish_with
+    from fieldpact.cli.reporting import finish_with, with_evidence
 
-    finish_with(judge_change(change), output_format)
+    finish_with(with_evidence(judge_change(change), evidence), output_format)

@@ -78,6 +78,7 @@ def _crash_report(error: Exception) -> str:
         health,
         reports,
         serve,
+        compare,
         accept,
         deliveries,
     ],

@@ -1,5 +1,6 @@
 """Prints a report, and exits with its verdict."""
 
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -7,6 +8,17 @@ import click
 from fieldpact.cli.streams import emit, wants_colour
 from fieldpact.gate.model import Report
 from fieldpact.report import diff_markdown, diff_text, json_output
+
+
+def with_evidence(report: Report, path: Path | None) -> Report:
+    if path is None:
+        return report
+    from fieldpact.evidence.saved import read_evidence, require_same_change
+    from fieldpact.report.evidence import joined_to
+
+    evidence = read_evidence(path)
+    require_same_change(evidence, report.fingerprint)
+    return joined_to(report, evidence)
 
 
 def finish_with(report: Report, output_format: str) -> NoReturn:

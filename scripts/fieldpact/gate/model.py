@@ -127,6 +127,26 @@ class Score(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class DataFinding:
+    """One way in which the data of the two sides differs. `message` follows the column's name."""
+
+    kind: str
+    model: str
+    column: str | None
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class DataSummary:
+    """What `compare` found, as a report quotes it."""
+
+    verdict: Literal["differs", "incomplete", "same"]
+    headline: str
+    sentences: list[str]
+    findings: list[DataFinding]
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     verdict: Verdict
     fingerprint: str
@@ -137,3 +157,4 @@ class Report:
     config: Config = field(default_factory=Config)
     signoffs: list[SignOff] = field(default_factory=list)
     refusals: list[Refusal] = field(default_factory=list)
+    evidence: DataSummary | None = None

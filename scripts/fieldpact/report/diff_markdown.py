@@ -46,6 +46,7 @@ def _comment(report: Report, limit: int) -> str:
         prose(wording.score(top)) if top and top.total else "",
         _bullets(other_findings, min(limit, 10)),
         _consumers(comparison, limit),
+        _evidence(report, min(limit, 15)),
         _signoffs(report, limit),
         _bullets(gate_wording.refusals(report), min(limit, 5)),
         _next_steps(gate_wording.actions(report), min(limit, 5)),
@@ -75,6 +76,12 @@ def _change(change: Change, comparison: Comparison, captioned: bool = True) -> s
     evidence = gate_wording.evidence(change, comparison)
     rows = [f"{prose(sentence)} {code(row, MAX_LINE_WIDTH)}" for sentence, row in evidence]
     return "\n\n".join(filter(None, (edit, *rows)))
+
+
+def _evidence(report: Report, limit: int) -> str:
+    if report.evidence is None:
+        return ""
+    return f"**{prose(report.evidence.headline)}**\n{_bullets(report.evidence.sentences, limit)}"
 
 
 def _signoffs(report: Report, limit: int) -> str:

@@ -37,11 +37,13 @@ def render(report: Report, colour: bool = False) -> str:
         for model, parts in wording.downstream(comparison).items()
     ]
     command = wording.rebuild_command(comparison)
+    data = report.evidence
     sections = {
         "Changes": changes,
         "Models reached": _plain(wording.capped(reach, MAX_MODELS)),
         "Consumers reached": _consumers(comparison),
         wording.places_title(comparison): _places(comparison),
+        "In the data": _plain([data.headline, *data.sentences] if data else []),
         "Findings": findings,
         gate_wording.signoffs_title(report): _signoffs(report),
         "Next": _plain(gate_wording.actions(report)),

@@ -102,6 +102,7 @@ def diff(report: Report) -> str:
         selector=" ".join(comparison.rebuild),
         cleared=comparison.cleared,
         coverage={"models": comparison.models, "analysed": comparison.traced},
+        evidence=report.evidence,
     )
 
 

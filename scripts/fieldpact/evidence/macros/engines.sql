@@ -1,0 +1,77 @@
+{# All that differs between engines. A macro that returns none leaves its figure out. #}
+{% macro fieldpact_go_read_only() %}
+    {% if target.type == 'duckdb' %}
+        {% do adapter.execute('rollback; begin transaction read only', auto_begin=true) %}
+    {% elif target.type == 'postgres' %}
+        {# Compiling these wide queries takes longer than running them. #}
+        {% do adapter.execute('set transaction read only; set jit = off') %}
+    {% endif %}
+{% endmacro %}
+
+{# By lower-case name: {name, type, kind, place}. #}
+{% macro fieldpact_columns(source) %}
+    {% set sql = 'select * from ' ~ source ~ ' as described where 1 = 0' %}
+    {% set listed = [] %}
+    {% if target.type == 'duckdb' %} {# its adapter would list a struct's members as columns #}
+        {% do listed.extend(fieldpact_rows('describe ' ~ sql)) %}
+    {% else %}
+        {% for column in adapter.get_column_schema_from_query(sql) %}{% do listed.append([column.name, column.dtype]) %}{% endfor %}
+    {% endif %}
+    {% set kinds = {
+        'boolean': 'bool(ean)?',
+        'float': 'float\\d*|double( precision)?|real',
+        'number': '(u?(tiny|small|big|huge|long)?int(eger|\\d+)?|decimal|(big)?numeric|number|fixed)(\\(.*\\))?',
+        'text': '(n?(var)?char|character( varying)?|text|string|unicode)(\\(.*\\))?',
+    } %}
+    {% set found = {} %}
+    {% for row in listed %}
+        {% set column = {'name': row[0], 'type': row[1] | lower, 'kind': 'other', 'place': 'c' ~ loop.index} %}
+        {% for kind, pattern in kinds.items() if modules.re.fullmatch(pattern, column.type) %}{% do column.update(kind=kind) %}{% endfor %}
+        {% do found.update({row[0] if row[0] | lower in found else row[0] | lower: column}) %}
+    {% endfor %}
+    {% do return(found) %}
+{% endmacro %}
+
+{% macro fieldpact_quote(name) %}
+    {% set mark = adapter.quote('')[-1] %}
+    {% do return(adapter.quote(name | replace(mark, mark ~ mark))) %}
+{% endmacro %}
+
+{% macro fieldpact_text(sql) %}
+    {% do return('cast(' ~ sql ~ ' as ' ~ dbt.type_string() ~ ')') %}
+{% endmacro %}
+
+{% macro fieldpact_double(sql) %}
+    {% set type = {'duckdb': 'double', 'spark': 'double', 'databricks': 'double'}.get(target.type) %}
+    {% do return('cast(' ~ sql ~ ' as ' ~ (type or dbt.type_float()) ~ ')') %}
+{% endmacro %}
+
+{# A whole number from 0 to 2^31 - 1. #}
+{% macro fieldpact_hash(sql) %}
+    {% do return({
+        'duckdb': 'cast(hash(' ~ sql ~ ') % 2147483648 as bigint)',
+        'postgres': 'cast(hashtext(cast(' ~ sql ~ ' as text)) & 2147483647 as bigint)',
+    }.get(target.type)) %}
+{% endmacro %}
+
+{# By the key's text, so that both sides keep the same rows. #}
+{% macro fieldpact_sample(key, share) %}
+    {% set parts = [] %}
+    {% for column in key %}{% do parts.append('coalesce(' ~ fieldpact_text(fieldpact_quote(column.name)) ~ ", '')") %}{% endfor %}
+    {% set text = parts | join(" || '|' || ") %}
+    {% if fieldpact_hash(text) %}
+        {% do return(fieldpact_hash(text) ~ ' < ' ~ (share * 2147483648) | int) %}
+    {% endif %}
+    {% do return('lower(' ~ dbt.hash(text) ~ ") < '" ~ '%08x' | format((share * 4294967295) | int) ~ "'") %}
+{% endmacro %}
+
+{# A digit becomes 9, and a run of letters of any script becomes a. #}
+{% macro fieldpact_shape(sql) %}
+    {% set every = ", 'g'" if target.type in ('duckdb', 'postgres') else '' %}
+    {% set digits = "regexp_replace(" ~ sql ~ ", '[0-8]', '9'" ~ every ~ ")" %}
+    {% do return("substr(regexp_replace(" ~ digits ~ ", '[^ -@_{-~]+', 'a'" ~ every ~ "), 1, 60)") %}
+{% endmacro %}
+
+{% macro fieldpact_plan(query) %}
+    {% do return(fieldpact_rows('explain (format json) ' ~ query)[0][-1]) %}
+{% endmacro %}

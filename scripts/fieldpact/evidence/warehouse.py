@@ -1,0 +1,120 @@
+"""Runs jobs in the warehouse through the user's dbt profile, all in one start of dbt.
+
+dbt is given a scratch project that holds our macros alone. So the user's project is not parsed,
+its hooks do not run, and it need not have the fieldpact package installed.
+"""
+
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fieldpact.artifacts.dbt_process import Dbt
+from fieldpact.contracts.yaml_files import read_yaml
+from fieldpact.errors import UserError
+
+MAX_LISTED = 50  # values or shapes of one column
+MAX_FAILURES = 5  # each costs another start of dbt
+COLUMNS_IN_A_QUERY = 20
+_MARKER = "fieldpact answer: "
+_JSON_LOG = ("--log-format-file", "json", "--log-level-file", "debug", "--log-file-max-bytes", "0")
+
+Answer = dict[str, Any] | str  # what the macro logged, or the reason why there is nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    relation: str
+    database: str
+    schema: str
+    identifier: str
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """`base` and `head` can follow FROM; for a plan they are queries. Names are in lower case."""
+
+    model: str
+    base: str
+    head: str
+    needs: list[Place]  # the tables that must exist
+    is_plan: bool = False
+    columns: list[str] | None = None  # None: all of them
+    key: list[str] = field(default_factory=list)
+    renamed: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Warehouse:
+    dbt: Dbt
+    sample: float | None  # the share of keys to read
+    tell: Callable[[str], None]
+
+    def answer(self, jobs: list[Job]) -> list[Answer]:
+        """Jinja cannot catch an error, so dbt starts again after a job that fails."""
+        answers: list[Answer] = []
+        for _ in range(MAX_FAILURES):
+            if len(answers) < len(jobs):
+                answers += self._until_failure(jobs[len(answers) :])
+        left = len(jobs) - len(answers)
+        return answers + [f"it was left out after {MAX_FAILURES} queries had failed"] * left
+
+    def _until_failure(self, jobs: list[Job]) -> list[Answer]:
+        self.tell(f"Running dbt to measure {len({job.model for job in jobs}):,} of the models")
+        with tempfile.TemporaryDirectory(prefix="fieldpact-") as scratch:
+            project, output = Path(scratch, "project"), Path(scratch, "output")
+            self._write_project(project, jobs)
+            failure = None
+            try:
+                self.dbt.run(
+                    "run-operation",
+                    "fieldpact_measure",
+                    *_JSON_LOG,
+                    project=project,
+                    output=output,
+                    subject="the warehouse",
+                )
+            except UserError as error:
+                failure = error
+            logged = _logged(output / "logs" / "dbt.log")
+        if not logged:  # the first entry says that the connection works
+            raise failure or UserError("dbt logged no result.", remedy="use dbt 1.10 or newer.")
+        answers: list[Answer] = [*logged[1:]]
+        if len(answers) < len(jobs):
+            # A database's error can quote a value, so it stays out of the result.
+            model = jobs[len(answers)].model
+            self.tell(f"warning: a query on {model} failed. {failure.why if failure else ''}")
+            answers.append("its query failed; the log of `fieldpact compare` has the error")
+        return answers
+
+    def _write_project(self, folder: Path, jobs: list[Job]) -> None:
+        shutil.copytree(Path(__file__).with_name("macros"), folder / "macros")
+        own = read_yaml(self.dbt.folder / "dbt_project.yml")
+        profile = own.get("profile") if isinstance(own, dict) else None
+        settings = {"name": "fieldpact_compare", "profile": profile}
+        (folder / "dbt_project.yml").write_text(json.dumps(settings), encoding="utf-8")
+        tables = dict.fromkeys(place for job in jobs for place in job.needs)
+        order = {
+            "marker": _MARKER,
+            "sample": self.sample,
+            "listed": MAX_LISTED,
+            "batch": COLUMNS_IN_A_QUERY,
+            "tables": [asdict(table) for table in tables],
+            "jobs": [asdict(job) for job in jobs],
+        }
+        # Escaped, so that nothing in users' SQL can end the string or be taken for Jinja.
+        text = re.sub(r"[^\w ,.:]", lambda found: f"\\x{ord(found[0]):02x}", json.dumps(order))
+        macro = '{% macro fieldpact_order() %}{% do return("' + text + '") %}{% endmacro %}'
+        (folder / "macros" / "order.sql").write_text(macro, encoding="utf-8")
+
+
+def _logged(log: Path) -> list[dict[str, Any]]:
+    if not log.exists():
+        return []
+    with log.open(encoding="utf-8") as lines:
+        messages = [json.loads(line)["info"]["msg"] for line in lines if _MARKER in line]
+    return [json.loads(text[len(_MARKER) :]) for text in messages if text.startswith(_MARKER)]
