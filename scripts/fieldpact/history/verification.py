@@ -172,7 +172,10 @@ def _agreement(
     for failure in failed:
         results |= {report[t.change]: "agreed" for t in failure.ties if t.certainty != "possible"}
     results |= {report[alarm.change]: "false-alarm" for alarm in alarms}
+    doubtful = set()  # a late source may be the cause, so the run decides nothing
     for failure in failed:
-        if not failure.stale_sources:
+        if failure.stale_sources:
+            doubtful |= {report[change] for change in failure.below}
+        else:
             results |= {report[change]: "missed" for change in failure.below}
-    return results
+    return {key: each for key, each in results.items() if each != "agreed" or key not in doubtful}
