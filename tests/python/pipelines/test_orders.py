@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from checkout import incidents
-from dbt_runs import copy_checkout, query, run_dbt
+from dbt_runs import ROOT, copy_checkout, query, run_dbt
 from fieldpact_runs import json_report
 
 DATABASE = "fieldpact.duckdb"
@@ -34,6 +34,7 @@ PLACES = {
     "last_digit_raffle": ["substr"],
     "subscribers_by_price": ["plain"],
 }
+MIX = "reports/channel_mix.sql"
 APIS = {"order_history_api", "invoice_api", "partner_sales_api"}
 NEIGHBOURS = {"orders_by_status", "first_of_june_orders", "orders_by_region", "campaign_reach"}
 
@@ -160,3 +161,14 @@ def test_only_the_contract_notices_that_dt_gained_a_time(source_changed, report_
     assert build.status("ads_order_d") == "success"  # its types are enforced
     assert query(project / DATABASE, report_sql["first_of_june_orders"]) == []
     assert build.status("ads_order_d_contract_holds") == "fail"
+
+
+def test_a_hive_script_carries_channel_to_a_report_outside_dbt(base):
+    options = ("--artifacts", base, "--config", ROOT / "jobs/orders/fieldpact.yml")
+    _, found = json_report("impact", "ads_order_d.channel", *options)
+    assert ["ads_order_d.channel", "dw.channel_daily.sales_channel", f"{MIX}.sales_channel"] in [
+        impact["path"] for impact in found["impacts"]
+    ]
+    assert {each["name"]: each["owner"] for each in found["consumers"]}[MIX] == "growth"
+    _, found = json_report("impact", "ads_order_d.amount_str", *options)
+    assert {each["name"] for each in found["consumers"]} == PLACES.keys() | APIS
