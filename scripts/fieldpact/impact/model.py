@@ -119,7 +119,7 @@ class Proposal:
     """A change that is not written yet."""
 
     target: str  # `model.column`, or a model alone for its rows
-    action: Literal["redefine", "retype", "drop", "rename"] = "redefine"
+    action: Literal["redefine", "retype", "drop", "rename", "add"] = "redefine"
     argument: str = ""  # the new type or name
 
 

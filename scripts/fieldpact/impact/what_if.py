@@ -8,7 +8,7 @@ from fieldpact.contracts.model import Contracts
 from fieldpact.errors import UserError, did_you_mean
 from fieldpact.impact.compare import summarise
 from fieldpact.impact.edits import Edits
-from fieldpact.impact.model import Change, Comparison, Proposal
+from fieldpact.impact.model import Change, Comparison, Proposal, label
 from fieldpact.impact.side import Progress, Side
 from fieldpact.impact.walk import Walk
 from fieldpact.lineage.tables import Table
@@ -21,26 +21,70 @@ def what_if(
 ) -> Comparison:
     proposals = list(proposals)
     base = Side(project)
-    reshapes = any(each.action in ("drop", "rename") for each in proposals)
-    head = Side(project, base) if reshapes else base
-    walk = Walk(base, head, Edits())
+    head = Side(project, base) if reshapes(proposals) else base
+    return follow(ProposalWalk(base, head), contracts, proposals, progress)
+
+
+def reshapes(proposals: list[Proposal]) -> bool:
+    return any(each.action in ("add", "drop", "rename") for each in proposals)
+
+
+class ProposalWalk(Walk):
+    """No SQL shows a proposed column, so a model gets its new shape whenever it is analysed."""
+
+    def __init__(self, base: Side, head: Side, parents: dict[str, list[str]] | None = None) -> None:
+        super().__init__(base, head, Edits(), parents)
+        self._proposed: dict[str, list[Change]] = {}
+
+    def propose(self, change: Change) -> None:
+        if change.column and change.kind in ("added", "removed", "renamed"):
+            self._proposed.setdefault(change.model, []).append(change)
+            self._reshape(change)
+        self.record(change)
+
+    def _visit_query(self, name: str) -> None:
+        super()._visit_query(name)
+        for change in self._proposed.get(name, ()):
+            self._reshape(change)
+
+    def _reshape(self, change: Change) -> None:
+        table, column = self.head.table(change.model), change.column or ""
+        self.head.tables[change.model] = (
+            replace(table, columns=(*table.columns, column), absent=table.absent - {column})
+            if change.kind == "added"
+            else _without(table, column, change.after)
+        )
+
+
+def follow(
+    walk: ProposalWalk, contracts: Contracts, proposals: list[Proposal], progress: Progress = None
+) -> Comparison:
+    base = walk.base
+    changes: dict[tuple[str, str | None, str], Change] = {}
     for proposal in proposals:
-        model, column = _locate(proposal.target, base, walk.notes)
+        model, column = _locate(proposal, base, walk.notes)
         change = _change(proposal, model, column, base)
         change.essence = f"{proposal.action} {proposal.argument}"
-        if column and proposal.action in ("drop", "rename"):
-            head.tables[model] = _without(head.table(model), column, change.after)
-        walk.record(change)
+        if changes.setdefault((model, column, change.kind), change) is not change:
+            raise UserError(
+                f"`{label(model, column)}` is listed twice for `{proposal.action}`.",
+                remedy="keep one of the two.",
+            )
+    for change in changes.values():
+        walk.propose(change)
     walk.run(progress)
-    return summarise(walk, [(project, contracts)])
+    return summarise(walk, [(base.project, contracts)])
 
 
-def _locate(target: str, side: Side, notes: list[str]) -> tuple[str, str | None]:
+def _locate(proposal: Proposal, side: Side, notes: list[str]) -> tuple[str, str | None]:
+    target = proposal.target
     names = {name.lower(): name for name in side.nodes} | {name: name for name in side.nodes}
     cuts = [len(target), *(at for at in reversed(range(len(target))) if target[at] == ".")]
     for cut in cuts:
         if model := names.get(target[:cut]) or names.get(target[:cut].lower()):
             written = target[cut + 1 :]
+            if proposal.action == "add":
+                return model, written or None
             return model, _column(model, written, side, notes) if cut < len(target) else None
     written = target.rpartition(".")[0] or target
     tails = [name for name in side.nodes if f".{written.lower()}." in f".{name.lower()}."]
@@ -82,14 +126,17 @@ def _change(proposal: Proposal, model: str, column: str | None, side: Side) -> C
         kind = Change("meaning-changed", model, column, "values")
         return kind if column else Change("rows-changed", model, None, "rows")
     if column is None:
-        raise UserError(f"only a column can be {action}d.", remedy=f"write {model}.COLUMN.")
-    if action == "rename":
-        name = side.rules.fold(argument, False)
+        done = f"{action.removesuffix('e')}ed"
+        raise UserError(f"only a column can be {done}.", remedy=f"write {model}.COLUMN.")
+    if action in ("add", "rename"):
+        name = side.rules.fold(column if action == "add" else argument, False)
         if not name or name in side.table(model).columns:
             problem = (
                 f"`{model}` already has a column `{name}`." if name else "the new name is empty."
             )
             raise UserError(problem, remedy="choose another name.")
+        if action == "add":
+            return Change("added", model, name, "none")
         return Change("renamed", model, column, "breaks", column, name)
     if not is_type(argument, side.rules):
         raise UserError(
