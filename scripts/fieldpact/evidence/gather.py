@@ -65,7 +65,7 @@ class Gathering:
 
     def _measure(self, affected: Affected, readers: list[str]) -> None:
         evidence = self.evidence
-        done = {each.model for each in (*evidence.tables, *evidence.not_compared)}
+        done = {t.model for t in evidence.tables} | {each.model for each in evidence.not_compared}
         wanted = list(self.sides.data_jobs({m: c for m, c in affected.items() if m not in done}))
         evidence.not_compared += (each for each in wanted if isinstance(each, Unanalysed))
         jobs = [each for each in wanted if isinstance(each, Job)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from fieldpact.artifacts.project import Node, Project
 from fieldpact.contracts.model import Contracts
@@ -72,12 +73,13 @@ class Sides:
 
         Two views of one source always agree, so the tables below them take their place.
         """
-        found, covered = [], set()
+        found = []
+        covered: set[str] = set()
         for name in parents_first({k: list(node.parents) for k, node in self.head.nodes.items()}):
             node = self.head.nodes[name]
             is_below = bool(node.parents) and covered.issuperset(node.parents)
             is_copy = self.is_built_twice(name) and node.materialized != "view"
-            if is_copy and not is_below:
+            if is_copy and not is_below and not _is_registry(node):
                 found.append(name)
             if is_copy or is_below:
                 covered.add(name)
@@ -148,6 +150,11 @@ class Sides:
         key = map(loosely, as_list(next(filter(None, candidates), None)))
         old_names = {new: old for old, new in self.renamed.get(name, {}).items()}
         return [old_names.get(column, column) for column in key]
+
+
+def _is_registry(node: Node) -> bool:
+    """Our own tables of contracts hold none of the user's data."""
+    return node.package == "fieldpact" and "registry" in PurePath(node.file).parts
 
 
 def _is_stored(node: Node) -> bool:

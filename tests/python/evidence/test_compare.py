@@ -25,7 +25,7 @@ READERS = {
 }
 REPORTS = {
     "revenue": "select sum(price) as paid, '{% raw %}' as tag from {{ ref('calls') }}; -- daily",
-    "fails": "select cast(nullif(status, lower(status)) as int) as n from {{ ref('calls') }}",
+    "writes": "select nextval('raw.counter') as n, status from {{ ref('calls') }}",
     "purge": "delete from {{ ref('calls') }} where success",
     "pairs": "select a.id from {{ ref('calls') }} a join {{ ref('calls') }} b on a.id = b.id "
     "where a.success",
@@ -45,7 +45,7 @@ def shop(engine, tmp_path_factory):
     shop = engine.project(tmp_path_factory.mktemp("compare"), "shop")
     write_files(shop.folder, {"dbt_project.yml": "{name: shop, profile: shop}"})
     [(database,)] = shop.query("select current_database()")
-    shop.query(f"create schema raw; create table raw.calls as {ROWS}")
+    shop.query(f"create schema raw; create sequence raw.counter; create table raw.calls as {ROWS}")
     for side, calls, reports in (("base", CALLS, REPORTS), ("head", EDITED, EDITED_REPORTS)):
         exposures = {
             "finance": {"depends_on": ["calls"], **projects.meta(query="revenue")},
@@ -121,7 +121,9 @@ def test_a_repeated_key_pairs_no_rows(evidence):
 def test_what_cannot_be_compared_is_listed_and_nothing_is_written(evidence, shop):
     reasons = {each["model"]: each["reason"] for each in evidence["not_compared"]}
     assert "sees no table" in reasons["unbuilt"]
-    assert "query failed" in reasons["fails"]
+    assert "query failed" in reasons["writes"]
+    assert "not one compiled SELECT" in reasons["purge"]
+    assert shop.query("select nextval('raw.counter')") == [(1,)]
     assert shop.query("select count(*) from base.calls") == [(1000,)]
 
 
