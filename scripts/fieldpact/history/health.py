@@ -65,7 +65,7 @@ def health(project: Project, contracts: Contracts, graph: FieldGraph, kept: list
         "tables_covered": _measure(covered, TABLES_RED_BELOW),
         "sql_analysed": _measure(analysed, SQL_RED_BELOW),
         "tables_with_contract": _measure({n.name: n.name in contracts.datasets for n in tables}),
-        **_column_measures(tables, contracts, graph),
+        **_column_measures(project, contracts, graph),
         "predictions_agreed": _measure({key: each == "agreed" for key, each in judged.items()}),
     }
     predictions = {result: results[result] for result in get_args(Result)}
@@ -81,8 +81,11 @@ def _measure(holds: Mapping[str, bool], red_below: int | None = None) -> Measure
 
 
 def _column_measures(
-    tables: list[Node], contracts: Contracts, graph: FieldGraph
+    project: Project, contracts: Contracts, graph: FieldGraph
 ) -> dict[str, Measure]:
+    tables = [node for node in project.nodes.values() if _is_table(node)]
+    scripts = (each for each in project.consumers if each.kind == "script" and each.owner)
+    written_by_an_owner = {name for script in scripts for name in script.parents}
     meaning, examples, owner = {}, {}, {}
     for node, column in _columns(tables, graph):
         name, documented = label(node.name, column), node.columns.get(column)
@@ -90,7 +93,7 @@ def _column_measures(
         terms = contract.column(column) if contract else None
         meaning[name] = bool(documented and documented.description.strip())
         examples[name] = bool(terms and (terms.positive_examples or terms.negative_examples))
-        owner[name] = bool(owners_of(node, column, contracts))
+        owner[name] = node.name in written_by_an_owner or bool(owners_of(node, column, contracts))
     complete = {name: meaning[name] and examples[name] and owner[name] for name in meaning}
     return {
         "columns_with_meaning": _measure(meaning),

@@ -125,3 +125,18 @@ def test_format_1_opens_and_a_later_one_is_refused():
         assert [(e["stopped_on"], e["result"]) for e in listed()] == [("2030-01-05", "missed")]
         database.execute("pragma user_version = 99")
     assert "later release" in run("reports", "list").stderr
+
+
+def test_scripts_outside_dbt_count_and_their_owners_hear_of_a_failure():
+    Path("jobs").mkdir()
+    Path("jobs/load.sql").write_text("create table dw.paid as select paid from db.main.orders")
+    Path("jobs/daily.sql").write_text("select count(*) as n from dw.paid where paid")
+    Path("fieldpact.yml").write_text("external_sql: [{path: jobs, dialect: hive, owner: ledger}]")
+    release(REDEFINED)
+    measures = health()["measures"]
+    assert (measures["tables_covered"]["total"], measures["sql_analysed"]["total"]) == (8, 7)
+    assert "dw.paid.paid" in measures["columns_with_meaning"]["missing"]
+    assert "dw.paid.paid" not in measures["columns_with_owner"]["missing"]
+    ran(paid_set="fail")
+    [failure] = json.loads(run("verify", "report.json", "--format=json").stdout)["failures"]
+    assert {"name": "jobs/daily.sql", "owners": ["ledger"]} in failure["consumers"]
