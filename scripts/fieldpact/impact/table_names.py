@@ -24,7 +24,7 @@ def shown(name: str) -> str:
 
 
 class DbtTables:
-    """A node is at its place in any version: a pull request is often compiled for another schema."""
+    """A node's place in any version counts: a pull request is often compiled for another schema."""
 
     def __init__(self, versions: list[Project], aliases: dict[str, str]) -> None:
         self._places: dict[str, list[tuple[str, str]]] = {}  # by identifier

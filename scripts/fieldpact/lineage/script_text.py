@@ -22,8 +22,14 @@ _PLAIN = re.compile(
     r"|(?:create|drop)\s+(?:\w+\s+){0,5}?(?:table|view)\b|alter\s+table\s+\S+\s+rename\s+to\b"
 )
 _DYNAMIC = re.compile(
-    r"\bexecute\b|\bexec\s*[(@]|\bsp_executesql\b|\bprepare\b|\bidentifier\s*\("
-    r"|\blanguage\s+(?:javascript|python|java|scala)\b"
+    r"(?s)\bexecute\b|\bexec\s*[(@]|\bsp_executesql\b|\bprepare\b|\bidentifier\s*\("
+    r"|\blanguage\s+(?:javascript|python|java|scala)\b|\b(?:function|procedure)\b.*\bas\s+'"
+)
+# Spellings that the parser does not know, and what they mean for lineage.
+_SYNONYMS = (
+    (re.compile(r"(?i)\bcache +(?:lazy +)?table(?= +\S+\s+as\b)"), "create temporary view"),
+    (re.compile(r"(?i)\balter +view(?= +\S+\s+as\b)"), "create view"),
+    (re.compile(r"(?i)\bon +commit +(?:drop|(?:delete|preserve) +rows)\b"), ""),
 )
 _NO_DATA = re.compile(r"(?:grant|revoke|comment|show|desc|describe|explain|analyze|msck)\b")
 _DECLARED = re.compile(
@@ -78,7 +84,9 @@ def run_together(piece: Piece) -> list[Piece]:
         opener = piece.bare[cuts[-1] : cuts[-1] + 4]
         if owed and (word == "select" or opener == "with"):
             owed = word == "insert"
-        elif piece.sql[:at].rstrip(" \t").endswith("\n") and not _in_case(piece, cuts[-1], at):
+        elif piece.sql[max(0, at - 200) : at].rstrip(" \t").endswith("\n") and not _in_case(
+            piece, cuts[-1], at
+        ):
             cuts.append(at)
             owed = word.startswith(("insert", "with", "create"))
     return [piece.part(start, end) for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
@@ -139,6 +147,8 @@ def _without_variables(text: str, rules: Rules) -> str:
 
     text = _VARIABLE.sub(own_value, _JINJA.sub(blank, text))
     text = _VARIABLE.sub(lambda found: "${" + re.sub(r"[^\w.+-]", "", found[0]) + "}", text)
+    for spelling, meaning in _SYNONYMS:
+        text = spelling.sub(meaning, text)
     for tag in set(_BODY.findall(text)):
         text = text.replace(tag, ";")
     return _lexemes(rules, comments=True).sub(plain, _BATCH_END.sub(_batch_end, text))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from sqlglot import exp
@@ -20,6 +20,11 @@ _WRITTEN = re.compile(
     rf"|update(?!\s+set\b)|create\s+(?:\w+\s+){{0,4}}?(?:table|view)(?:\s+if\s+not\s+exists)?)\s+{_NAME}"
 )
 _NAME_WORDS = r"(?i)\b(?:from|into|table|update|procedure|function)\b"
+_ASSIGNED = re.compile(
+    r"\binto\s+(?:strict\s+)?([:@\w]+(?:\s*,\s*[:@\w]+)*)|\bfor\s+(\w+)\s+in\b"
+    r"|(?:\b(?:set|let|declare)\s+|(?:\bselect|,)\s*(?=@))(@?\w+)[\w ]{0,30}:?=|\b(\w+)\s*:="
+)
+_TEMPORARY = re.compile(r"create\s+(?:\w+\s+){0,3}?(?:temp|temporary|volatile)\b")
 _COMPUTED_TABLE = re.compile(
     r"""(?i)\b(?:from|join)\s+(?:[\w.]*(?:%|\$\{|'\s*(?:\|\||\+|,))|identifier\s*\()"""
 )
@@ -47,13 +52,30 @@ def steps_of(text: str, rules: Rules) -> tuple[Step, ...]:
     # Dynamic SQL is put together from the strings in declarations and assignments.
     strings = " ".join(p.sql for p in every if not p.is_plain and not p.is_dynamic and "'" in p.sql)
     found: list[Step] = []
-    schema = ""
+    schema, lead = "", ""
+    filled: dict[str, tuple[str, ...]] = {}  # by variable: the tables that its value came from
     for piece in every:
         if use := re.fullmatch(rf"(?i)use\s+(?:schema\s+|database\s+)?{_NAME}", piece.sql):
             schema = plain_name(use[1])
-        else:
-            found += _steps(piece, rules, schema, variables, strings)
+            continue
+        steps = [_fed_by(s, filled) for s in _steps(piece, rules, schema, variables, strings)]
+        for step in (each for each in steps if each.action == "report" and each.reads):
+            for names in _ASSIGNED.findall(f"{lead} {step.sql.lower()}"):
+                for name in re.findall(r"@?\w+", " ".join(names)):
+                    filled[name] = (*filled.get(name, ()), *step.reads)
+        found += steps
+        lead = "" if piece.is_plain else piece.bare
     return tuple(found)
+
+
+def _fed_by(step: Step, filled: dict[str, tuple[str, ...]]) -> Step:
+    """A value that passes through a variable is followed by table."""
+    used = sorted(filled.keys() & set(re.findall(r"@?\w+", step.sql.lower()))) if filled else []
+    if not used:
+        return step
+    reads = dict.fromkeys((*step.reads, *(table for name in used for table in filled[name])))
+    problem = step.problem or f"it uses `{used[0]}`, which an earlier query filled"
+    return replace(step, reads=tuple(reads), problem=problem)
 
 
 def parsed_writes(sql: str, rules: Rules) -> list[Write]:
@@ -91,7 +113,8 @@ def _steps(
     for part_number, write in enumerate(writes):
         reads = tuple(map(plain_name, tables_read(write.query))) if write.query else ()
         is_variable = write.table in variables  # select ... into a variable
-        action, table = ("report", "") if is_variable else (write.action, plain_name(write.table))
+        action: Action = "report" if is_variable else write.action
+        table = "" if is_variable else plain_name(write.table)
         place = (part_number, write.is_temporary, "", schema, variables)
         yield Step(piece.sql, piece.line, action, table, reads, *place)
 
@@ -112,10 +135,21 @@ def _by_table(text: str, piece: Piece, schema: str, problem: str) -> Iterator[St
         reads.append(UNKNOWN)
     words = tuple(sorted({plain_name(word) for word in re.findall(_NAME, text)} - {""}))
     tables = [name for name in dict.fromkeys(map(plain_name, _WRITTEN.findall(text))) if name]
+    is_temporary = bool(_TEMPORARY.match(piece.bare))
     for table in tables or [""]:
         action: Action = "append" if table else "report"
         yield Step(
-            text, piece.line, action, table, tuple(reads), 0, False, problem, schema, (), words
+            text,
+            piece.line,
+            action,
+            table,
+            tuple(reads),
+            0,
+            is_temporary,
+            problem,
+            schema,
+            (),
+            words,
         )
 
 

@@ -1,8 +1,10 @@
 """Scripts outside dbt join the graph of a dbt project."""
 
 import json
+from pathlib import Path
 
 import pytest
+import yaml
 from click.testing import CliRunner
 
 import projects
@@ -22,6 +24,7 @@ create temporary table t as select status, amount, note from orders_v where dt =
 insert overwrite table daily partition (day = ${biz_date}) select status, sum(amount) from t
 group by status;
 """
+CASES = yaml.safe_load(Path(__file__).with_name("cases_scripts.yml").read_text("utf-8"))
 JOBS = {
     "jobs/load.hql": HIVE,
     "jobs/totals.sql": "select total from dw.daily where day = {{ params.ds }}",
@@ -67,51 +70,18 @@ def test_a_change_crosses_a_hive_script_to_the_one_report_that_reads_it(tmp_path
     assert report("diff", base, folder(tmp_path / "c", JOBS))["changes"] == []
 
 
-T = "create table dw.t (a int, b int);"
-# fmt: off
-CASES = {
-    "by position": ("hive", T + "insert into dw.t select amount as b, id as a from main.orders", {"dw.t.a"}),
-    "listed": ("postgres", T + "insert into dw.t (b, a) select amount, id from main.orders", {"dw.t.b"}),
-    "twice": ("hive", T + "insert into dw.t select amount, amount from main.orders", {"dw.t.a", "dw.t.b"}),
-    "two inserts": ("hive", T + "insert into dw.t select id, amount from orders; insert into dw.t select id, id from orders", {"dw.t.b"}),
-    "dynamic partition": ("spark", "create table dw.t (p int, a int) using parquet partitioned by (p); insert overwrite dw.t partition (p) select id, amount from orders", {"dw.t.p"}),
-    "cte": ("hive", T + "with x as (select * from orders) insert into table dw.t select id, amount from x", {"dw.t.b"}),
-    "multi-insert": ("hive", T + "from main.orders o insert overwrite table dw.t select o.id, o.amount insert overwrite table dw.u select id where amount > 1", {"dw.t.b", "dw.u"}),
-    "views": ("postgres", "create view dw.w as select n, id from dw.v; create or replace view dw.v (id, n) as select id, amount from orders", {"dw.v.n", "dw.w.n"}),
-    "update": ("postgres", "update dw.t set a = o.amount, b = o.id from main.orders o where o.id = t.id", {"dw.t.a"}),
-    "update filter": ("mysql", "update dw.t t join main.orders o on o.id = t.id set t.b = 1 where o.amount > 1", {"dw.t.b"}),
-    "delete": ("postgres", "delete from dw.t where id in (select id from orders where amount > 1)", {"dw.t"}),
-    "merge": ("snowflake", "merge into dw.t t using main.orders o on t.id = o.id when matched then update set a = o.amount when not matched then insert (id, b) values (o.id, o.amount)", {"dw.t.a", "dw.t.b"}),
-    "merge star": ("spark", "merge into dw.t t using (select id, amount from orders) o on t.id = o.id when matched then update set * when not matched then insert *", {"dw.t.amount"}),
-    "scratch": ("hive", "create table dw.s as select id, amount from orders; create table dw.t as select amount as a from dw.s; drop table dw.s", {"dw.t.a"}),
-    "swap": ("hive", "create table dw.n as select id, amount from orders; drop table dw.t; alter table dw.n rename to dw.t", {"dw.t.amount"}),
-    "variables": ("hive", "set hivevar:src=main.orders; create table dw.t as select amount from ${hivevar:src}; create table dw.u as select amount from ${db}.orders", {"dw.t.amount", "dw.u.amount"}),
-    "plpgsql": ("postgres", "create procedure p(p_day date) language plpgsql as $$ declare n int; begin if n > 0 then insert into dw.t (a, b) select amount, id from orders where dt = p_day; end if; end; $$;", {"dw.t.a"}),
-    "tsql": ("tsql", "create procedure p @d date as\nbegin\nselect id, amount into #x from main.orders where dt = @d\nupdate #x set id = 1\ninsert into dw.t (a, b)\nselect amount, id from #x\nend\nGO", {"dw.t.a"}),
-    "mysql": ("mysql", "delimiter //\ncreate procedure p(in d date) begin insert into dw.t (a) select amount from main.orders where dt = d; end //\ndelimiter ;", {"dw.t.a"}),
-    "reports": ("trino", "select id from main.orders; select amount from main.orders", {"jobs/a.sql#2.amount"}),
-}
-UNSURE = {
-    "execute": ("snowflake", "execute immediate 'insert into dw.t select ' || c || ' from main.orders'"),
-    "built up": ("tsql", "declare @s nvarchar(99) = 'insert into dw.t select * from main.orders'; exec(@s)"),
-    "pasted": ("hive", "insert into dw.t select id from main.orders where ${condition}"),
-    "unparsed": ("hive", "insert into dw.t select id ((( from main.orders"),
-}
-# fmt: on
-
-
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", CASES["followed"])
 def test_statements_are_followed_to_the_column(case, tmp_path):
-    dialect, sql, expected = CASES[case]
+    dialect, sql, expected = CASES["followed"][case].values()
     path = folder(tmp_path, {"jobs/a.sql": sql}, dialect)
     found = report("impact", "orders.amount", "--artifacts", path)
-    assert (hit(found), found["unanalysed"]) == (expected, [])
+    assert (hit(found), found["unanalysed"]) == (set(expected), [])
     assert report("lineage", path)["unanalysed"] == []
 
 
-@pytest.mark.parametrize("case", UNSURE)
+@pytest.mark.parametrize("case", CASES["by_table"])
 def test_what_cannot_be_followed_counts_by_table(case, tmp_path):
-    dialect, sql = UNSURE[case]
+    dialect, sql = CASES["by_table"][case].values()
     path = folder(tmp_path, {"jobs/a.sql": sql, "jobs/b.sql": "select a from dw.t"}, dialect)
     found = report("impact", "orders.note", "--artifacts", path)
     assert reached(found) == {"jobs/a.sql", "jobs/b.sql"}
