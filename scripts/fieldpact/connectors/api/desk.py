@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
@@ -28,6 +28,7 @@ from fieldpact.report import json_output
 from fieldpact.report import verification as verification_report
 
 REPORTS_REMEMBERED = 16  # release systems poll
+CLOCK_SKEW = timedelta(minutes=5)
 Changes = tuple[PlannedChange, ...]
 
 
@@ -124,6 +125,7 @@ class Desk:
             found = verify(saved, self._loaded.project, _outcomes(body))
         except UserError as error:
             raise ApiError.of(error, 422, "invalid") from None
+        _refuse_earlier_run(ticket, found.ran_at)
         record_verification(self.store, found)
         with open_tickets(self.store, write=True) as tickets:
             ticket = _found(tickets, ticket_id)
@@ -167,6 +169,14 @@ def _found(tickets: Tickets, ticket_id: str) -> Ticket:
 def _refuse_released(ticket: Ticket) -> None:
     if ticket.released_report:
         raise ApiError(409, "released", f"{ticket.id} is released.", "submit another ticket.")
+
+
+def _refuse_earlier_run(ticket: Ticket, ran_at: datetime) -> None:
+    released = next(each.at for each in ticket.events if each.kind == "released")
+    is_dated = ran_at.year > datetime.min.year
+    if is_dated and ran_at < datetime.fromisoformat(released) - CLOCK_SKEW:
+        what = f"that run ended at {ran_at.isoformat()}, before the release at {released}."
+        raise ApiError(409, "earlier-run", what, "send the results of a run since the release.")
 
 
 def _outcomes(body: bytes) -> list[Outcome]:

@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from datetime import datetime, timezone
 from pathlib import Path
 
 import httpx
@@ -66,9 +67,10 @@ class Api:
     def decision(self, ticket):
         return self.call("get", "/v1/tickets/{id}/decision", ticket)
 
-    def verify(self, ticket, status=200, **statuses):
+    def verify(self, ticket, status=200, at=None, **statuses):
         results = [{"unique_id": f"model.shop.{n}", "status": s} for n, s in statuses.items()]
         label = {"dbt_schema_version": "https://schemas.getdbt.com/dbt/run-results/v6.json"}
+        label["generated_at"] = at or datetime.now(timezone.utc).isoformat()
         body = {"run_results": {"metadata": label, "results": results}}
         return self.call("post", "/v1/tickets/{id}/verification", ticket, "bot", status, json=body)
 
@@ -112,6 +114,8 @@ def test_a_ticket_is_held_signed_released_and_verified(api):
         api.step("release", ticket)["state"] == api.step("release", ticket)["state"] == "released"
     )
     assert api.submit("REL-1", DROP, status=409)["code"] == "released"
+    early = api.verify("REL-1", 409, "2020-01-01T00:00:00Z", orders="success")
+    assert early["code"] == "earlier-run"
     failed = api.verify("REL-1", orders="success", revenue="error")
     assert failed["state"] == failed["verification"]["verdict"] == "failed"
     done = api.verify("REL-1", orders="success", revenue="success")
