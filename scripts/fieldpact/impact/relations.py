@@ -13,9 +13,11 @@ class Relations:
     def __init__(self, project: Project) -> None:
         self._nodes = project.nodes
         self._by_identifier: dict[str, list[Node]] = {}
+        self.scripted: list[Node] = []  # the tables and reports outside dbt
         self.writers: dict[str, list[str]] = {}  # by dbt node: the scripts' names for its table
         for node in project.nodes.values():
             if node.statements:
+                self.scripted.append(node)
                 if node.writes_to:
                     self.writers.setdefault(node.writes_to, []).append(node.name)
                 continue

@@ -50,13 +50,48 @@ class Walk:
         return self._inliner.models
 
     def run(self, progress: Progress = None) -> None:
+        visited: dict[str, int] = {}
         for done, name in enumerate(self._order(), 1):
+            visited[name] = done
             self._visit(name, self.base.nodes.get(name), self.head.nodes.get(name))
             if progress:
                 progress(done, len(self.parents))
-        for name, node in self.head.nodes.items() if self.hits else ():
-            if node.statements and script_edits.reads_unknown_table(node):  # it may read any hit
-                self.unanalysed.setdefault(name, str(self.head.analyse(name)))
+        if self.hits and self.head.relations.scripted:
+            self._go_round(visited)
+            for node in filter(script_edits.reads_unknown_table, self.head.relations.scripted):
+                self.unanalysed.setdefault(node.name, str(self.head.analyse(node.name)))
+
+    def _go_round(self, visited: dict[str, int]) -> None:
+        """Scripts may feed each other in a circle, so a parent can be hit after its reader."""
+        readers: dict[str, list[str]] = {}
+        for name in self.head.nodes:
+            for parent in self.parents[name]:
+                readers.setdefault(parent, []).append(name)
+        waiting = [
+            name
+            for parent in self.hits
+            for name in readers.get(parent, ())
+            if visited.get(name, 0) < visited.get(parent, 0)
+        ]
+        for name in waiting:
+            node, before = self.head.nodes[name], self._count_hits(name)
+            same = (
+                self.head.relations.writers.get(name, []) if node.has_query else self.parents[name]
+            )
+            self._merge(name, spread.mirrored(name, same, self.hits))
+            if node.has_query:
+                query = self.queries.get(name) or self.head.analyse(name)
+                if isinstance(query, str) or reason_unanalysed(query):
+                    self._give_up(name, reason_unanalysed(query) or "")
+                else:
+                    self.queries[name] = query
+                    self._merge(name, spread.inherited(name, query, self.hits, self.head))
+                    self._feed_back(name)
+            if self._count_hits(name) > before:
+                waiting += readers.get(name, ())
+
+    def _count_hits(self, name: str) -> int:
+        return sum(map(len, self.hits.get(name, {}).values()))
 
     def _order(self) -> Iterable[str]:
         return parents_first(self.parents)

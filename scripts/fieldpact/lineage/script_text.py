@@ -116,13 +116,13 @@ def _lexemes(rules: Rules, comments: bool = False) -> re.Pattern[str]:
     inside = r"\\.|[^\\{0}]" if "\\" in tokenizer.STRING_ESCAPES else "[^{0}]"
     found = [f"{quote}(?:{inside.format(quote)})*{quote}" for quote in "'\""] + ["`[^`]*`"]
     if comments:
-        found += [r"--[^\n]*", r"/\*.*?(?:\*/|\Z)", _VARIABLE.pattern]
+        found += [r"--[^\n]*", r"/\*.*?(?:\*/|\Z)", r"[^\S \t\n]|\u200b", _VARIABLE.pattern]
         found += [f"{mark}[^\\n]*" for mark in ("#", "//") if mark in tokenizer.COMMENTS]
     return re.compile("|".join(found), re.DOTALL)
 
 
 def _without_variables(text: str, rules: Rules) -> str:
-    """And without comments. Lines keep their numbers."""
+    """And without comments or odd spaces. Lines keep their numbers."""
     settings: dict[str, set[str]] = {}
     for name, value in _SETTING.findall(text):
         settings.setdefault(name, set()).add(value.strip())

@@ -163,3 +163,20 @@ def test_mistakes_in_the_configuration_are_named(config, message, tmp_path):
     result = run("lineage", folder(tmp_path, JOBS, config=config))
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(("entry", "other"), [("a", "b"), ("b", "a")])
+def test_a_change_goes_round_scripts_that_feed_each_other(entry, other, tmp_path):
+    scripts = {
+        f"jobs/{entry}.sql": f"insert into dw.{entry} (x, y) select o.amount, t.x "
+        f"from orders o, dw.{other} t",
+        f"jobs/{other}.sql": f"insert into dw.{other} (x) select x from dw.{entry}",
+    }
+    found = report("impact", "orders.amount", "--artifacts", folder(tmp_path, scripts))
+    assert hit(found) == {f"dw.{entry}.x", f"dw.{other}.x", f"dw.{entry}.y"}
+
+
+def test_spaces_pasted_from_a_web_page_read_as_spaces(tmp_path):
+    pasted = JOBS | {"jobs/load.hql": HIVE.replace(" ", "\xa0")}
+    clean = report("lineage", folder(tmp_path / "a", JOBS))
+    assert report("lineage", folder(tmp_path / "b", pasted)) == clean
