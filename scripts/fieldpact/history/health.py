@@ -57,8 +57,10 @@ def health(project: Project, contracts: Contracts, graph: FieldGraph, kept: list
     linked = {name for edge in graph.edges for name in (edge.source_model, edge.target_model)}
     linked |= {name for node in project.nodes.values() for name in node.parents}
     unanalysed = {entry.model for entry in graph.unanalysed}
-    covered = {node.name: node.name in linked for node in tables}
     analysed = {n.name: n.name not in unanalysed for n in project.nodes.values() if n.has_query}
+    linked |= {name for name in analysed if analysed[name]}
+    places = {_place(node) for node in tables if node.name in linked}  # a source may be a seed
+    covered = {node.name: _place(node) in places for node in tables}
     judged = {entry.fingerprint: entry.result for entry in kept if entry.result}
     results = Counter(judged.values())
     measures = {
@@ -74,6 +76,10 @@ def health(project: Project, contracts: Contracts, graph: FieldGraph, kept: list
 
 def _is_table(node: Node) -> bool:
     return node.kind != "analysis" and node.materialized != "ephemeral"
+
+
+def _place(node: Node) -> str:
+    return f"{node.database}.{node.schema}.{node.identifier or node.name}".lower()
 
 
 def _measure(holds: Mapping[str, bool], red_below: int | None = None) -> Measure:

@@ -54,6 +54,13 @@ def test_coverage_counts_undocumented_columns_and_names_what_is_missing():
     assert "RED: below 90%" in run("health").stdout and not Path(".fieldpact").exists()
 
 
+def test_a_table_of_constants_and_a_table_under_two_names_are_covered():
+    models = {"one": "select 1 as n", "two": "select n from {{ source('raw', 'a') }}"}
+    twin = {"raw.b": {"identifier": "A"}}
+    write(Path("target"), manifest(models, sources=["raw.a", "raw.b", "raw.c"], yaml=twin))
+    assert health()["measures"]["tables_covered"]["missing"] == ["raw.c"]
+
+
 @pytest.mark.parametrize(
     ("total", "missing", "shown"),
     [(10, 1, (90.0, "green")), (10_000, 1001, (89.9, "red")), (0, 0, (None, None))],
