@@ -18,7 +18,7 @@ MAX_LINK_BYTES = 500
 _LINK = re.compile(r'https?://[^\s<>|"]+')
 
 
-def _checked_link(context: click.Context, option: click.Parameter, link: str | None) -> str | None:
+def checked_link(context: click.Context, option: click.Parameter, link: str | None) -> str | None:
     if not link:  # as a CI variable is outside a pull request
         return None
     if _LINK.fullmatch(link) and link.isprintable() and len(link.encode()) <= MAX_LINK_BYTES:
@@ -30,7 +30,7 @@ def _checked_link(context: click.Context, option: click.Parameter, link: str | N
 
 @click.command(short_help="Tell the owners who are hit, in chat.")
 @change_arguments
-@click.option("--link", metavar="URL", callback=_checked_link, help="The pull request's address.")
+@click.option("--link", metavar="URL", callback=checked_link, help="The pull request's address.")
 @click.option(
     "--state",
     type=click.Path(path_type=Path),
@@ -67,10 +67,10 @@ def notify(
             "nobody was told, because the base's fieldpact.yml has no `chat` channel.",
             remedy="add one on the base branch, or name the file that has it with --config.",
         )
-    _report_shortfall(deliveries)
+    report_shortfall(deliveries)
 
 
-def _report_shortfall(deliveries: "list[Delivery]") -> None:
+def report_shortfall(deliveries: "list[Delivery]") -> None:
     from fieldpact.gate.phrases import listed
     from fieldpact.report.escape import one_line
 

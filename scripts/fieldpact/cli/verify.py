@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fieldpact.cli.notify import _checked_link, _report_shortfall
+from fieldpact.cli.notify import checked_link, report_shortfall
 from fieldpact.cli.options import ARTIFACTS, config_option, format_option, store_option
 from fieldpact.cli.streams import emit, wants_colour
 
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 )
 @config_option
 @store_option
-@click.option("--link", metavar="URL", callback=_checked_link, help="The run's page, for alerts.")
+@click.option("--link", metavar="URL", callback=checked_link, help="The run's page, for alerts.")
 @click.option("--dry-run", is_flag=True, help="Show the alerts; send and record nothing.")
 @format_option("text", "json")
 def verify(
@@ -86,7 +86,7 @@ def verify(
             emit(f"\n{deliveries.as_text(alerts)}" if alerts else "")
     if not dry_run:
         record_verification(store, result)
-    _report_shortfall(alerts)
+    report_shortfall(alerts)
     raise click.exceptions.Exit(int(result.verdict != "verified"))
 
 
