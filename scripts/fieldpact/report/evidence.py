@@ -14,6 +14,10 @@ from fieldpact.report.wording import capped
 MAX_ENTRIES = 40
 _STYLES = {"differs": "bold red", "incomplete": "bold yellow", "same": "bold green"}
 _VERBS = {"where": "filters on", "join": "joins on", "group": "groups by", "order": "sorts by"}
+_WARNINGS = {
+    "differs": "The data of the base and the head differs.",
+    "incomplete": "Some of the affected data could not be compared.",
+}
 _NEXT = {
     "differs": "If this is not meant, mend the model or its source. If it is, tell the owners of "
     "what reads it.",
@@ -52,7 +56,7 @@ def joined_to(report: Report, evidence: Evidence) -> Report:
     findings = report.findings
     if evidence.verdict != "same":
         rule, action = f"data-{evidence.verdict}", _NEXT[evidence.verdict]
-        findings = [*findings, Finding(rule, Level.WARN, _headline(evidence), action)]
+        findings = [*findings, Finding(rule, Level.WARN, _WARNINGS[evidence.verdict], action)]
         findings.sort(key=lambda finding: list(Level).index(finding.level))
     summary = DataSummary(evidence.verdict, headline, sentences, evidence.findings)
     return replace(report, findings=findings, evidence=summary)

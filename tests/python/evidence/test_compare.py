@@ -21,7 +21,8 @@ READERS = {
     "unkeyed": "select status from {{ ref('calls') }}",
     "doubled": "select id % 2 as id, success from {{ ref('calls') }}",
     "unbuilt": "select success from {{ ref('calls') }}",
-    "notes": "select note from {{ ref('calls') }}",
+    "notes": "select note, array[note] as tags, cast(null as int) as unset, date '2030-01-31' as "
+    "\"Due \"\"Day\"\"\", cast('NaN' as real) as odd, '名' as word from {{ ref('calls') }}",
 }
 REPORTS = {
     "revenue": "select sum(price) as paid, '{% raw %}' as tag from {{ ref('calls') }}; -- daily",
@@ -134,11 +135,13 @@ def test_only_a_changed_plan_is_reported(evidence):
 
 
 def test_a_sample_keeps_the_same_keys_and_allowed_values_are_shown(shop):
-    options = ("--select", "unkeyed", "--select", "calls.note", "--select", "calls.price")
+    options = ("--select", "unkeyed", "--select", "notes", "--select", "calls.price")
     _, evidence = compare(shop, *options, "--sample", "30", "--show-values", "UNKEYED.*")
     calls = next(table for table in evidence["tables"] if table["model"] == "calls")
     assert 200 < calls["base_rows"] == calls["head_rows"] == calls["by_key"]["both"] < 400
-    assert messages(evidence, "calls", "note") == messages(evidence, "notes", "note") == []
+    notes = next(table for table in evidence["tables"] if table["model"] == "notes")
+    assert len(notes["columns"]) == 6
+    assert [each for each in evidence["findings"] if each["model"] == "notes"] == []
     assert "`secret`" in messages(evidence, "unkeyed", "status")[0]
     assert calls["columns"][0]["base"]["total"] is None
 

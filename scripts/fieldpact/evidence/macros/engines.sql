@@ -3,8 +3,8 @@
     {% if target.type == 'duckdb' %}
         {% do adapter.execute('rollback; begin transaction read only', auto_begin=true) %}
     {% elif target.type == 'postgres' %}
-        {# Compiling these wide queries takes longer than running them. #}
-        {% do adapter.execute('set transaction read only; set jit = off') %}
+        {# dbt may have left no transaction open. JIT would compile each branch of these wide queries. #}
+        {% do adapter.execute('begin; set transaction read only; set local jit = off') %}
     {% endif %}
 {% endmacro %}
 
