@@ -1,5 +1,6 @@
 """`fieldpact compare`"""
 
+import math
 from pathlib import Path
 
 import click
@@ -86,6 +87,8 @@ def compare(
     from fieldpact.impact.versioning import adopt_versioned_names
     from fieldpact.report.evidence import as_json, as_markdown, as_text
 
+    if sample is not None and math.isnan(sample):
+        raise click.BadParameter("give a number from 0.001 to 100.", param_hint="--sample")
     report = judge_change(ChangeArguments(base, head, config=config))
     dbt = find_dbt(project_folder(project_dir), read_dbt_arguments(dbt_args))
     (old, _), (new, _) = load_analysed(base, config), load_analysed(head, config)

@@ -1,6 +1,7 @@
 """`compare` on two tables of 10 million rows, beside hand-written SQL for the same figures."""
 
 import json
+import subprocess
 import sys
 from collections.abc import Iterator
 
@@ -10,6 +11,7 @@ from checkout.bench.benchmarks.rules import RUN_QUERY
 from checkout.bench.dbt_projects import DATABASE, MEMORY, dbt, meta, write_project
 from checkout.bench.race import Race, Runner, fieldpact, run
 from checkout.bench.setting import Setting
+from fieldpact.errors import UserError
 
 ROWS = 10_000_000
 SIDES = {
@@ -71,4 +73,8 @@ def races(setting: Setting) -> Iterator[Race]:
         dbt("hand-written, through dbt", folder, "run-operation", "by_hand"),
         Runner("hand-written, with no dbt", alone),
     ]
+    # Exit 1 is also that of a crash, and a quick failure is no quick answer.
+    done = subprocess.run(runners[0].command, capture_output=True, encoding="utf-8", check=False)
+    if f"differs in {rows:,} of {rows:,} paired rows" not in done.stdout:
+        raise UserError("compare did not find the difference.", why=done.stderr[-1000:])
     yield Race(f"compare, 3 columns of {rows:,} rows", runners)
