@@ -22,8 +22,8 @@ _PLAIN = re.compile(
     r"|(?:create|drop)\s+(?:\w+\s+){0,5}?(?:table|view)\b|alter\s+table\s+\S+\s+rename\s+to\b"
 )
 _DYNAMIC = re.compile(
-    r"(?s)\bexecute\b|\bexec\s*[(@]|\bsp_executesql\b|\bprepare\b|\bidentifier\s*\("
-    r"|\blanguage\s+(?:javascript|python|java|scala)\b|\b(?:function|procedure)\b.*\bas\s+'"
+    r"\bexecute\b|\bexec\s*[(@]|\bsp_executesql\b|\bprepare\b|\bidentifier\s*\("
+    r"|\blanguage\s+(?:javascript|python|java|scala)\b"
 )
 # Spellings that the parser does not know, and what they mean for lineage.
 _SYNONYMS = (
@@ -31,6 +31,7 @@ _SYNONYMS = (
     (re.compile(r"(?i)\balter +view(?= +\S+\s+as\b)"), "create view"),
     (re.compile(r"(?i)\bon +commit +(?:drop|(?:delete|preserve) +rows)\b"), ""),
 )
+_QUOTED_BODY = re.compile(r"(?is)create\b.*\b(?:function|procedure)\b.*\bas\s+'.*\sfrom\s")
 _NO_DATA = re.compile(r"(?:grant|revoke|comment|show|desc|describe|explain|analyze|msck)\b")
 _DECLARED = re.compile(
     r"(?:\b(?:declare|let|for|in|out|inout)\s|[(,;])\s*(\w+)\s+(?:(?:in|out)\s+)*"
@@ -51,7 +52,9 @@ class Piece(NamedTuple):
 
     @property
     def is_dynamic(self) -> bool:
-        return bool(_DYNAMIC.search(self.bare))
+        return bool(
+            _DYNAMIC.search(self.bare) or (not self.is_plain and _QUOTED_BODY.match(self.sql))
+        )
 
     @property
     def is_plain(self) -> bool:

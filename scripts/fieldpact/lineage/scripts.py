@@ -24,7 +24,7 @@ _ASSIGNED = re.compile(
     r"\binto\s+(?:strict\s+)?([:@\w]+(?:\s*,\s*[:@\w]+)*)|\bfor\s+(\w+)\s+in\b"
     r"|(?:\b(?:set|let|declare)\s+|(?:\bselect|,)\s*(?=@))(@?\w+)[\w ]{0,30}:?=|\b(\w+)\s*:="
 )
-_TEMPORARY = re.compile(r"create\s+(?:\w+\s+){0,3}?(?:temp|temporary|volatile)\b")
+_TEMPORARY = re.compile(r"create\s+(?:\w+\s+){0,3}?(?:temp|temporary|volatile)\s+(?:table|view)\b")
 _COMPUTED_TABLE = re.compile(
     r"""(?i)\b(?:from|join)\s+(?:[\w.]*(?:%|\$\{|'\s*(?:\|\||\+|,))|identifier\s*\()"""
 )

@@ -152,6 +152,14 @@ followed:
       create table dw.t like main.orders;
       insert into dw.t select amount, id, status, note, dt from orders
     hit: [dw.t.id]
+  housekeeping:
+    dialect: hive
+    sql: |
+      add jar /lib/udf.jar;
+      create temporary function f as 'com.example.F';
+      alter table dw.t drop if exists partition (dt = '${day}');
+      insert into dw.t (a, b) select f(amount), id from orders limit ${n}
+    hit: [dw.t.a]
 by_table:
   execute:
     dialect: snowflake
