@@ -4,7 +4,13 @@ from pathlib import Path
 
 import click
 
-from fieldpact.cli.options import REPORT_FORMATS, artifacts_option, config_option, format_option
+from fieldpact.cli.options import (
+    REPORT_FORMATS,
+    artifacts_option,
+    config_option,
+    format_option,
+    store_option,
+)
 
 
 @click.command(short_help="Ask who a change would hit, before writing it.")
@@ -14,6 +20,7 @@ from fieldpact.cli.options import REPORT_FORMATS, artifacts_option, config_optio
 @click.option("--drop", is_flag=True, help="The column, or the model, is removed.")
 @click.option("--rename", metavar="NAME", help="The column gets this name.")
 @config_option
+@store_option
 @format_option(*REPORT_FORMATS)
 def impact(
     target: str,
@@ -22,6 +29,7 @@ def impact(
     drop: bool,
     rename: str | None,
     config: Path | None,
+    store: Path,
     output_format: str,
 ) -> None:
     """Show what a change to one column would reach, and what the gate would say.

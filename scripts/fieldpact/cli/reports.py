@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fieldpact.cli.notify import _checked_link
+from fieldpact.cli.notify import checked_link
 from fieldpact.cli.options import ARTIFACTS, format_option, store_option
 from fieldpact.cli.streams import emit, tell
 
@@ -24,7 +24,7 @@ def reports() -> None:
 
 @reports.command(epilog="Example: fieldpact reports keep report.json")
 @click.argument("report", type=ARTIFACTS)
-@click.option("--link", metavar="URL", callback=_checked_link, help="The pull request's address.")
+@click.option("--link", metavar="URL", callback=checked_link, help="The pull request's address.")
 @click.option(
     "--date",
     type=click.DateTime(["%Y-%m-%d"]),
