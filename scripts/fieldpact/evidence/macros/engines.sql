@@ -33,8 +33,9 @@
 {% endmacro %}
 
 {% macro fieldpact_quote(name) %}
-    {% set mark = adapter.quote('')[-1] %}
-    {% do return(adapter.quote(name | replace(mark, mark ~ mark))) %}
+    {# Only some versions of adapter.quote escape a quote in the name. #}
+    {% set marks = adapter.quote('x') %}
+    {% do return(marks[0] ~ name | replace(marks[-1], marks[-1] * 2) ~ marks[-1]) %}
 {% endmacro %}
 
 {% macro fieldpact_text(sql) %}
