@@ -13,5 +13,8 @@ def play(project: Project) -> None:
         "The contract is in models/tool_calls/tool_call_events.yml. To browse the models, "
         "their meanings and their consumers in dbt docs:"
     )
-    dbt = (BIN / "dbt").relative_to(project.root)
-    show(f"cd {shlex.quote(str(project.root))}\n{dbt} docs generate\n{dbt} docs serve")
+    programs = BIN.relative_to(project.root)
+    commands = (
+        programs / each for each in ("dbt docs generate", "fieldpact docs", "dbt docs serve")
+    )
+    show("\n".join([f"cd {shlex.quote(str(project.root))}", *map(str, commands)]))

@@ -15,6 +15,7 @@ def play(healthy: Project) -> bool:
         f"rise to {rate:.0%} without one more call having worked. CI compares the two manifests:"
     )
     show("$ dbt compile\n$ fieldpact diff base head --format markdown")
+    healthy.dbt("compile")  # `dbt build` compiles no analysis
     with healthy.copy() as branch:
         edit_success_sql(branch.root)
         branch.dbt("compile")
