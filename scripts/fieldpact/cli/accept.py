@@ -107,6 +107,10 @@ def accept(
 
     Exits 0 if it is accepted and published, and 1 if it is held or rejected. A time with no
     offset is in the delivery's time zone.
+
+    \b
+    Example:
+      fieldpact accept pos.sales sales.csv --zones zones --data-date 2026-03-04
     """
     from fieldpact.intake import accept as door
     from fieldpact.intake.naming import Claims

@@ -53,6 +53,10 @@ def comment(
     The token is read from GITHUB_TOKEN or GITLAB_TOKEN. In a CI job, --host, --repo, --pr and
     --sha come from its environment. Exits 0 on pass, 1 on block or review, and 2 if it could not
     run or post.
+
+    \b
+    Example:
+      fieldpact comment --git origin/main
     """
     from fieldpact.cli.analysis import judge_change
     from fieldpact.cli.reporting import finish_with, with_evidence

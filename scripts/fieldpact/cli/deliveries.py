@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fieldpact.cli.accept import DATE, MOMENT, rendered, writers, zones_option
+from fieldpact.cli.groups import WithDefault
 from fieldpact.cli.options import REPORT_FORMATS, artifacts_option, format_option
 from fieldpact.cli.streams import emit, tell
 from fieldpact.errors import UserError, did_you_mean
@@ -19,16 +20,23 @@ if TYPE_CHECKING:
 STATES = ("published", "replaced", "rolled-back", "held", "rejected")
 
 
-class ListsByDefault(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_bare = not {*args} & {*self.commands, *ctx.help_option_names}
-        lists = is_bare and (not args or args[0].startswith("-") or "." in args[0])
-        return super().parse_args(ctx, ["list", *args] if lists else args)
+class _Deliveries(WithDefault):
+    def is_for_default(self, ctx: click.Context, args: list[str]) -> bool:
+        """A first word that is no option and no SOURCE.TABLE is a mistyped command."""
+        is_listable = not args or args[0].startswith("-") or "." in args[0]
+        return is_listable and super().is_for_default(ctx, args)
 
 
-@click.group(cls=ListsByDefault, short_help="List, release and roll back suppliers' batches.")
+@click.group(
+    cls=_Deliveries, default="list", short_help="List, release and roll back suppliers' batches."
+)
 def deliveries() -> None:
-    """The ledger that `fieldpact accept` keeps. With no command, lists it."""
+    """The ledger that `fieldpact accept` keeps. With no command, lists it.
+
+    \b
+    Example:
+      fieldpact deliveries --zones zones
+    """
 
 
 def _batch_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -54,7 +62,12 @@ def _decision_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.option("--state", type=click.Choice(STATES), help="Only the batches in this state.")
 @format_option("text", "json")
 def list_batches(dataset: str | None, zones: Path, state: str | None, output_format: str) -> None:
-    """List the batches, oldest first."""
+    """List the batches, oldest first.
+
+    \b
+    Example:
+      fieldpact deliveries list pos.sales --zones zones --state held
+    """
     from fieldpact.intake.zones.store import datasets_in
     from fieldpact.report.ledger import list_as_json, list_as_text
 
@@ -71,7 +84,12 @@ def list_batches(dataset: str | None, zones: Path, state: str | None, output_for
 @_batch_arguments
 @format_option(*REPORT_FORMATS)
 def show(dataset: str, batch: str, version: int | None, zones: Path, output_format: str) -> None:
-    """Show a batch's report and history. BATCH is a batch id, or an entry such as '#7'."""
+    """Show a batch's report and history. BATCH is a batch id, or an entry such as '#7'.
+
+    \b
+    Example:
+      fieldpact deliveries show pos.sales 2026-03-04 --zones zones
+    """
     from fieldpact.intake.decisions import sendings
     from fieldpact.intake.zones.repeats import standing
     from fieldpact.report.ledger import entry_as_json, history_as_text
@@ -101,7 +119,12 @@ def overdue(
     now: datetime | None,
     output_format: str,
 ) -> None:
-    """List the dates past their deadline with nothing published. Exits 1 if there are any."""
+    """List the dates past their deadline with nothing published. Exits 1 if there are any.
+
+    \b
+    Example:
+      fieldpact deliveries overdue --zones zones
+    """
     from fieldpact.artifacts.load import load_project
     from fieldpact.intake import overdue as deadlines
     from fieldpact.intake.terms import terms_by_source, terms_of
@@ -145,7 +168,13 @@ def release(
     reason: str,
     artifacts: Path,
 ) -> None:
-    """Publish a batch that was held or rolled back."""
+    """Publish a batch that was held or rolled back.
+
+    \b
+    Example:
+      fieldpact deliveries release pos.sales 2026-03-04 --zones zones \\
+        --by finance --reason "a real sale"
+    """
     from fieldpact.intake import decisions
     from fieldpact.intake.terms import terms_of
     from fieldpact.intake.zones.ledger import Decision
@@ -164,7 +193,13 @@ def release(
 def rollback(
     dataset: str, batch: str, version: int | None, zones: Path, by: str, reason: str
 ) -> None:
-    """Withdraw a published batch, and restore what it replaced."""
+    """Withdraw a published batch, and restore what it replaced.
+
+    \b
+    Example:
+      fieldpact deliveries rollback pos.sales 2026-03-04 --zones zones \\
+        --by finance --reason "amounts in cents"
+    """
     from fieldpact.intake import decisions
     from fieldpact.intake.zones.ledger import Decision
 

@@ -18,6 +18,11 @@ def diff(change: ChangeArguments, evidence: Path | None, output_format: str) -> 
 
     BASE and HEAD are each a folder that `dbt compile` wrote, or the manifest.json in it.
     Exits 0 on pass, 1 on block or review, and 2 if it could not run.
+
+    \b
+    Example:
+      fieldpact diff --git main
+      fieldpact diff prod-target target --format markdown
     """
     from fieldpact.cli.analysis import judge_change
     from fieldpact.cli.reporting import finish_with, with_evidence

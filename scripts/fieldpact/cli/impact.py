@@ -36,6 +36,10 @@ def impact(
 
     With no option the column's values change. A MODEL alone stands for its rows.
     Exits 0 if the change would pass, 1 if it would not, and 2 if it could not run.
+
+    \b
+    Example:
+      fieldpact impact orders.is_paid --drop
     """
     if drop + (retype is not None) + (rename is not None) > 1:
         raise click.UsageError("Give only one of --retype, --drop and --rename.")

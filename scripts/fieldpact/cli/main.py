@@ -11,6 +11,7 @@ from fieldpact.cli.comment import comment
 from fieldpact.cli.compare import compare
 from fieldpact.cli.deliveries import deliveries
 from fieldpact.cli.diff import diff
+from fieldpact.cli.groups import InSections
 from fieldpact.cli.health import health
 from fieldpact.cli.impact import impact
 from fieldpact.cli.lineage import lineage
@@ -26,7 +27,7 @@ COULD_NOT_RUN = 2
 OBJECTS_BETWEEN_COLLECTIONS = 4_000_000  # a few hundred megabytes
 
 
-class Commands(click.Group):
+class Commands(InSections):
     """Exit 1 means that the gate is shut, so no failure may end with it."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -87,4 +88,9 @@ def _crash_report(error: Exception) -> str:
 )
 @click.version_option(package_name="fieldpact", message="fieldpact %(version)s")
 def main() -> None:
-    """Semantic data contracts for dbt: stop a column from quietly changing its meaning."""
+    """Semantic data contracts for dbt: stop a column from quietly changing its meaning.
+
+    \b
+    Example, in a dbt project, on a branch:
+      fieldpact diff --git main
+    """

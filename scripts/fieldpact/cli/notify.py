@@ -47,6 +47,10 @@ def notify(
     """Tell each owner whom a change hits, once, in the channels under `chat` in fieldpact.yml.
 
     BASE and HEAD are as for `diff`. Exits 0 whatever the verdict, and 2 if a delivery failed.
+
+    \b
+    Example:
+      fieldpact notify --git main --dry-run
     """
     from fieldpact.cli.analysis import judge_change
     from fieldpact.connectors.chat.delivery import deliver

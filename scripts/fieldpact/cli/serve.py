@@ -14,7 +14,7 @@ from fieldpact.errors import UserError
 OBJECTS_BETWEEN_COLLECTIONS = 200_000  # unlike the other commands, this one lives long
 
 
-@click.command(short_help="Answer a release system over HTTP: impact, signatures, go or no go.")
+@click.command(short_help="Answer a release system over HTTP: go or no go.")
 @artifacts_option
 @config_option
 @store_option

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from fieldpact.cli.accept import MOMENT
+from fieldpact.cli.groups import WithDefault
 from fieldpact.cli.options import ARTIFACTS, config_option, format_option, store_option
 from fieldpact.cli.streams import emit, wants_colour
 
@@ -35,13 +36,9 @@ environment_option = click.option(
 )
 
 
-class SavesByDefault(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        is_bare = not {*args} & {*self.commands, *ctx.help_option_names}
-        return super().parse_args(ctx, ["save", *args] if is_bare else args)
-
-
-@click.group(cls=SavesByDefault, short_help="Store an environment's schema and lineage.")
+@click.group(
+    cls=WithDefault, default="save", short_help="Store an environment's schema and lineage."
+)
 def snapshot() -> None:
     """Numbered, dated copies of an environment. With no command, saves one.
 
