@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fieldpact.cli.accept import DATE, MOMENT, rendered, writers, zones_option
+from fieldpact.cli.accept import rendered, writers, zones_option
 from fieldpact.cli.groups import WithDefault
+from fieldpact.cli.moments import DATE, MOMENT
 from fieldpact.cli.options import REPORT_FORMATS, artifacts_option, format_option
 from fieldpact.cli.streams import emit, tell
 from fieldpact.errors import UserError, did_you_mean

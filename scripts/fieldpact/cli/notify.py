@@ -1,31 +1,18 @@
 """`fieldpact notify`"""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from fieldpact.cli.change import ChangeArguments, change_arguments
+from fieldpact.cli.links import checked_link
 from fieldpact.cli.options import format_option
 from fieldpact.cli.streams import emit, tell
 from fieldpact.errors import UserError
 
 if TYPE_CHECKING:
     from fieldpact.report.notice import Delivery
-
-MAX_LINK_BYTES = 500
-_LINK = re.compile(r'https?://[^\s<>|"]+')
-
-
-def checked_link(context: click.Context, option: click.Parameter, link: str | None) -> str | None:
-    if not link:  # as a CI variable is outside a pull request
-        return None
-    if _LINK.fullmatch(link) and link.isprintable() and len(link.encode()) <= MAX_LINK_BYTES:
-        return link
-    raise click.BadParameter(
-        f'give an https:// address of up to {MAX_LINK_BYTES} bytes, with no space, <, >, | or ".'
-    )
 
 
 @click.command(short_help="Tell the owners who are hit, in chat.")
@@ -54,8 +41,8 @@ def notify(
     """
     from fieldpact.cli.analysis import judge_change
     from fieldpact.connectors.chat.delivery import deliver
-    from fieldpact.report.deliveries import as_json, as_text
     from fieldpact.report.notices import notices
+    from fieldpact.report.sent_notices import as_json, as_text
 
     report = judge_change(change)
     config = report.config

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fieldpact.cli.notify import checked_link
+from fieldpact.cli.links import checked_link
 from fieldpact.cli.options import ARTIFACTS, format_option, store_option
 from fieldpact.cli.streams import emit, tell
 

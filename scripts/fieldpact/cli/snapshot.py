@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from fieldpact.cli.accept import MOMENT
 from fieldpact.cli.groups import WithDefault
+from fieldpact.cli.moments import MOMENT
 from fieldpact.cli.options import ARTIFACTS, config_option, format_option, store_option
 from fieldpact.cli.streams import emit, wants_colour
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fieldpact.cli.notify import checked_link, report_shortfall
+from fieldpact.cli.links import checked_link
+from fieldpact.cli.notify import report_shortfall
 from fieldpact.cli.options import ARTIFACTS, config_option, format_option, store_option
 from fieldpact.cli.streams import emit, wants_colour
 
@@ -63,7 +64,7 @@ def verify(
     from fieldpact.history import verification
     from fieldpact.history.reports import record_verification
     from fieldpact.history.saved_report import combined
-    from fieldpact.report import deliveries
+    from fieldpact.report import sent_notices
     from fieldpact.report.verification import as_json, as_text
     from fieldpact.report.verification_notices import notices
 
@@ -83,7 +84,7 @@ def verify(
             emit(as_json(result, alerts))
         else:
             emit(as_text(result, wants_colour()))
-            emit(f"\n{deliveries.as_text(alerts)}" if alerts else "")
+            emit(f"\n{sent_notices.as_text(alerts)}" if alerts else "")
     if not dry_run:
         record_verification(store, result)
     report_shortfall(alerts)
