@@ -1,11 +1,10 @@
 """How much is at stake in a change: four parts of 0 to 5."""
 
-import json
-import re
 from bisect import bisect_left
 from typing import NamedTuple
 
 from fieldpact.artifacts.project import DataTest
+from fieldpact.artifacts.words import words_in
 from fieldpact.gate.model import Context, Score, ScorePart
 from fieldpact.gate.phrases import count
 from fieldpact.impact.model import Change
@@ -28,19 +27,20 @@ def scores(context: Context) -> dict[Change, Score]:
     tests: dict[str, list[_Tested]] = {}
     for number, test in enumerate(context.base.tests):
         for model in reached.intersection(test.parents or [test.node]):
-            tests.setdefault(model or "", []).append(_Tested(number, _words(test, model, context)))
+            tests.setdefault(model or "", []).append(
+                _Tested(number, _columns_tested(test, model, context))
+            )
     queries = {terms.query for terms in context.base_contracts.consumers.values()}
     return {change: _score(change, context, tests, queries) for change in context.impacts}
 
 
-def _words(test: DataTest, model: str | None, context: Context) -> frozenset[str]:
+def _columns_tested(test: DataTest, model: str | None, context: Context) -> frozenset[str]:
     if test.generic == "fieldpact.contract_holds":
         contract = context.base_contracts.datasets.get(model or "")
         return frozenset(name.lower() for name in (contract.columns if contract else ()))
     if test.column and test.node == model:
         return frozenset((test.column.lower().strip('"`'),))
-    arguments = json.dumps(list(test.arguments.values()), ensure_ascii=False, default=str)
-    return frozenset(re.findall(r"\w+", (arguments if test.generic else test.raw_sql).lower()))
+    return frozenset(words_in(list(test.arguments.values()) if test.generic else test.raw_sql))
 
 
 def _score(

@@ -1,12 +1,11 @@
 """Which changes of a saved report reach a model, a test or a source, and how surely."""
 
-import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from fieldpact.artifacts.project import DataTest, Node, Project
+from fieldpact.artifacts.words import words_in
 from fieldpact.history.saved_report import SavedImpact, SavedReport
 from fieldpact.impact.model import label
 
@@ -46,7 +45,7 @@ class Reach:
         ]
 
     def to_model(self, model: str, message: str) -> list[Tie]:
-        named = _words(message)
+        named = words_in(message)
         ties = [Tie(hit.change, "predicted", hit.path) for hit in self.breaks(model)]
         for hit in self._hits.get(model, ()):
             kind = self.changes[hit.change].kind
@@ -68,7 +67,7 @@ class Reach:
 
     def to_freshness(self, source: Node, message: str) -> list[Tie]:
         """No edit to SQL makes a source late, but one to its table can stop the check."""
-        named = _words(message)
+        named = words_in(message)
         return _surest(
             [
                 Tie(hit.change, "likely", hit.path)
@@ -106,29 +105,24 @@ class Reach:
 
 def _columns_read(test: DataTest, node: Node) -> set[str] | None:
     """Words that may be its columns, or None where the test does not say which it reads."""
-    filtered = _words(test.config.get("where") or "")
+    filtered = words_in(test.config.get("where") or "")
     if test.generic is None:
-        return _words(test.raw_sql) | filtered
+        return words_in(test.raw_sql) | filtered
     if test.generic == "fieldpact.contract_holds":
         terms = {name: column.meta.get("fieldpact") for name, column in node.columns.items()}
         declared = [[name, each] for name, each in terms.items() if each is not None]
-        return _words([node.meta.get("fieldpact"), declared]) | filtered
+        return words_in([node.meta.get("fieldpact"), declared]) | filtered
     is_own = test.node == node.name
     if test.generic == "relationships" and not is_own:
-        return _words(test.arguments.get("field"))
-    named = _words([each for key, each in test.arguments.items() if key not in ("values", "to")])
+        return words_in(test.arguments.get("field"))
+    named = words_in([each for key, each in test.arguments.items() if key not in ("values", "to")])
     if test.column:
-        own = _words(test.column) | {test.column.strip('"`').lower()}
+        own = words_in(test.column) | {test.column.strip('"`').lower()}
         is_parent_too = test.generic == "relationships" and len(test.parents) == 1
         others = set() if test.generic == "relationships" and not is_parent_too else named
         return own | others | filtered
-    columns = _words([node.sql or node.raw_sql, *node.columns, *(node.catalog or ())])
+    columns = words_in([node.sql or node.raw_sql, *node.columns, *(node.catalog or ())])
     return named | filtered if named & columns else None
-
-
-def _words(value: Any) -> set[str]:
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return set(re.findall(r"\w+", re.sub(r"\\.", " ", text).lower()))
 
 
 def _surest(ties: list[Tie]) -> list[Tie]:

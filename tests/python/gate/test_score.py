@@ -37,3 +37,18 @@ def test_each_part_follows_its_bands(tmp_path, readers, tests, criticality, poin
     (change,) = json.loads(result.stdout)["changes"]
     assert [part["points"] for part in change["score_parts"].values()] == points
     assert change["score"] == sum(points)
+
+
+def test_a_test_counts_for_a_column_that_starts_a_line_of_its_condition(tmp_path):
+    document = manifest({"stg": "select 1 as id, 2 as code"})
+    document["nodes"]["test.shop.positive"] = {
+        "resource_type": "test",
+        "name": "positive",
+        "attached_node": "model.shop.stg",
+        "test_metadata": {"name": "holds", "kwargs": {"condition": "id > 0 and\ncode > 0"}},
+        "depends_on": {"nodes": ["model.shop.stg"]},
+    }
+    folder = write(tmp_path, document)
+    result = CliRunner().invoke(main, f"impact stg.code --format json --artifacts '{folder}'")
+    (change,) = json.loads(result.stdout)["changes"]
+    assert change["score_parts"]["tests"]["points"] == 1

@@ -1,0 +1,11 @@
+"""The words in SQL, a message or a test's arguments: any of them may be a column's name."""
+
+import json
+import re
+from typing import Any
+
+
+def words_in(value: Any) -> set[str]:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    # Without JSON's escapes, or the `n` of a line break would join the next word.
+    return set(re.findall(r"\w+", re.sub(r"\\.", " ", text).lower()))
