@@ -8,6 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from fieldpact.artifacts import raw
+from fieldpact.artifacts.json_documents import read_bytes
 from fieldpact.errors import UserError
 
 MAX_BYTES = 2 * 1024**3
@@ -66,17 +67,7 @@ def _is_cut_off(text: str, error: json.JSONDecodeError) -> bool:
 
 def _read_text(path: Path, kind: str) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UserError(
-                f"{path} is too large.",
-                why=f"fieldpact reads files of up to {MAX_BYTES // 1024**3} GiB.",
-                remedy=f"check that this is the {kind}.json that dbt wrote.",
-            )
-        text = path.read_bytes().decode("utf-8-sig")
-    except FileNotFoundError:
-        raise _error(path, kind, "does not exist") from None
-    except OSError as error:
-        raise _error(path, kind, "cannot be read", f"{error.strerror}.") from None
+        text = read_bytes(path, REMEDIES[kind], MAX_BYTES).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         why = f"byte {error.start} is invalid; it may be compressed, cut off or saved as UTF-16."
         raise _error(path, kind, "is not UTF-8 text", why) from None

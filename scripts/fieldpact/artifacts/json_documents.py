@@ -12,16 +12,20 @@ MAX_BYTES = 512 * 1024**2
 Shape = TypeVar("Shape")
 
 
-def read_bytes(path: Path, remedy: str) -> bytes:
+def read_bytes(path: Path, remedy: str, max_bytes: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            content = b"" if path.stat().st_size > MAX_BYTES else file.read(MAX_BYTES + 1)
-        if max(path.stat().st_size, len(content)) <= MAX_BYTES:
-            return content
+            size = path.stat().st_size  # 0 for a pipe, so the read has its own limit
+            content = b"" if size > max_bytes else file.read(size or max_bytes + 1)
+    except FileNotFoundError:
+        raise UserError(f"{path} does not exist.", remedy=remedy) from None
     except OSError as error:
         why = f"{error.strerror}."
         raise UserError(f"{path} cannot be read.", why=why, remedy=remedy) from None
-    raise UserError(f"{path} is over {MAX_BYTES // 1024**2} MiB.", remedy=remedy)
+    if max(size, len(content)) > max_bytes:
+        why = f"fieldpact reads such files of up to {max_bytes // 1024**2:,} MiB."
+        raise UserError(f"{path} is too large.", why=why, remedy=remedy)
+    return content
 
 
 def parsed(content: bytes, origin: str, remedy: str) -> Any:

@@ -178,7 +178,7 @@ def test_a_report_saved_by_powershell_reads_the_same():
         (lambda: ran(which="compile"), "written by `dbt compile`"),
         (lambda: ran(stg="exploded"), "unknown status `exploded`"),
         (lambda: ran(only=True, other="success"), "none of the 1 results"),
-        (lambda: Path("target/run_results.json").unlink(), "run_results.json cannot be read"),
+        (lambda: Path("target/run_results.json").unlink(), "run_results.json does not exist"),
         (lambda: Path("base/manifest.json").replace("target/run_results.json"), "manifest/v12"),
         (lambda: Path("target/sources.json").write_text("[" * 100_000), "not valid JSON"),
         (lambda: Path("report.json").write_text(""), "report.json is empty"),
