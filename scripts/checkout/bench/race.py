@@ -65,7 +65,9 @@ def _time(runner: Runner) -> Timing:
         [*stopwatch, *runner.command], capture_output=True, text=True, errors="replace", check=False
     )
     exit_code, *figures = done.stdout.split() or ["none"]
-    if exit_code not in map(str, runner.exit_codes):  # a quick failure is no quick answer
+    # A quick failure is no quick answer, and Python's exit code for a crash is a shut gate's.
+    crashed = exit_code != "0" and "Traceback (most recent call last)" in done.stderr
+    if crashed or exit_code not in map(str, runner.exit_codes):
         raise UserError(
             f"{runner.label} ended with exit code {exit_code}.",
             why=done.stderr.strip()[-1000:] or "it gave no reason.",
