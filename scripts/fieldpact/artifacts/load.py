@@ -11,6 +11,7 @@ import msgspec
 from fieldpact.artifacts import raw
 from fieldpact.artifacts.consumers import read_consumers
 from fieldpact.artifacts.decode import decode
+from fieldpact.artifacts.docs_originals import restore
 from fieldpact.artifacts.names import file_path, known, node_names, root_package
 from fieldpact.artifacts.project import Column, DataTest, Macro, Node, NodeKind, Project
 from fieldpact.errors import UserError
@@ -30,6 +31,7 @@ def load_project(path: Path) -> Project:
             remedy=f"run `dbt compile` there, and name {path / 'target'} instead.",
         )
     manifest = decode(manifest_path, raw.Manifest)
+    restore(manifest, manifest_path)
     catalog_path = manifest_path.with_name("catalog.json")
     tables: dict[str, raw.CatalogTable] = {}
     if catalog_path.exists():

@@ -14,6 +14,7 @@ class Metadata(Struct):
     project_id: str | None = None
     invocation_id: str | None = None
     generated_at: str | None = None
+    env: Json | None = None
 
 
 class Artifact(Struct):

@@ -1,0 +1,48 @@
+"""What `fieldpact docs` replaced in a manifest, kept inside it so that readers can put it back.
+
+`dbt docs serve` renews index.html as it starts, so the manifest is the only place for new text.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from fieldpact.artifacts import raw
+from fieldpact.artifacts.json_documents import parsed, shaped
+from fieldpact.errors import UserError
+
+KEY = "fieldpact_docs"  # in `metadata.env`, where dbt's schema allows any string
+VERSION = 1
+REMEDY = "run `dbt docs generate` to renew it, then this command again."
+
+
+class Original(msgspec.Struct, array_like=True):
+    section: str  # `nodes`, `sources` or `exposures`
+    unique_id: str
+    column: str | None
+    description: str | None
+    meta: dict[str, Any] | None
+
+
+def read_originals(env: dict[str, Any] | None, path: Path) -> list[Original]:
+    if not env or KEY not in env:
+        return []
+    origin = f"`metadata.env.{KEY}` in {path}"
+    fault = f"{origin} is damaged."
+    record = shaped(parsed(str(env[KEY]).encode(), origin, REMEDY), dict[str, Any], fault, REMEDY)
+    if shaped(record.get("version"), int, fault, REMEDY) > VERSION:
+        raise UserError(
+            f"a later release of `fieldpact docs` has edited {path}.",
+            remedy=f"upgrade fieldpact, or {REMEDY}",
+        )
+    return shaped(record.get("originals"), list[Original], fault, REMEDY)
+
+
+def restore(manifest: raw.Manifest, path: Path) -> None:
+    for original in read_originals(manifest.metadata.env, path):
+        entry = (getattr(manifest, original.section, None) or {}).get(original.unique_id)
+        if entry is not None and original.column is not None:
+            entry = (entry.columns or {}).get(original.column)
+        if entry is not None:
+            entry.description, entry.meta = original.description, original.meta
