@@ -11,9 +11,11 @@ from fieldpact.cli.comment import comment
 from fieldpact.cli.compare import compare
 from fieldpact.cli.deliveries import deliveries
 from fieldpact.cli.diff import diff
+from fieldpact.cli.docs import docs
 from fieldpact.cli.groups import InSections
 from fieldpact.cli.health import health
 from fieldpact.cli.impact import impact
+from fieldpact.cli.init import init
 from fieldpact.cli.lineage import lineage
 from fieldpact.cli.notify import notify
 from fieldpact.cli.reports import reports
@@ -72,6 +74,8 @@ def _crash_report(error: Exception) -> str:
         diff,
         impact,
         lineage,
+        docs,
+        init,
         snapshot,
         comment,
         notify,

@@ -1,0 +1,117 @@
+"""The results of `init`, as text or JSON."""
+
+import shlex
+from dataclasses import dataclass
+from difflib import unified_diff
+
+from fieldpact.contracts.draft_file import FileEdit
+from fieldpact.gate.need import ConsumerFields, Need
+from fieldpact.gate.phrases import count, joined, listed
+from fieldpact.impact.model import Unanalysed
+from fieldpact.report.escape import one_line
+from fieldpact.report.json_output import document
+from fieldpact.report.terminal import Line, join_lines, table
+
+MAX_ROWS = 20
+_NEED_HEADER = ("Column", "Need", "Value", "Described", "Models", "Consumers")
+
+
+@dataclass(slots=True)
+class Drafted:
+    model: str
+    edit: FileEdit
+    is_written: bool
+    needs: list[Need]
+    consumers: list[ConsumerFields]
+    unanalysed: list[Unanalysed]
+
+
+def ranking_text(needs: list[Need], unanalysed: list[Unanalysed], colour: bool) -> str:
+    if needs:
+        lines = [Line("Columns that most need a contract", "bold"), *_needs(needs), Line()]
+        lines += [Line(one_line(f"Next: fieldpact init {shlex.quote(needs[0].model)}"), "bold")]
+    else:
+        lines = [Line("No model or consumer reads a column that lacks a contract.")]
+    return join_lines([*lines, *_caveat(unanalysed)], colour)
+
+
+def ranking_json(needs: list[Need], unanalysed: list[Unanalysed]) -> str:
+    return document(columns=needs, unanalysed=unanalysed)
+
+
+def draft_text(drafted: Drafted, colour: bool) -> str:
+    edit, model = drafted.edit, drafted.model
+    if edit.before == edit.after:
+        title = f"Nothing to add to `{model}` in {edit.name}."
+    else:
+        title = f"{'Drafted' if drafted.is_written else 'Would draft'} `{model}` in {edit.name}."
+    lines = [Line(one_line(title), "bold")]
+    lines += [Line(line, "green" if line[0] == "+" else "dim") for line in _diff(edit)[2:]]
+    if drafted.needs:
+        lines += [Line(), *_needs(drafted.needs)]
+    rows = [
+        tuple(map(one_line, (each.name, each.owner or "-", ", ".join(each.fields) or "(rows)")))
+        for each in drafted.consumers
+    ]
+    lines += [Line(), *table(("Consumer", "Owner", "Depends on"), rows)]
+    if not rows:
+        lines += [Line("No consumer is known. Declare dashboards and jobs as dbt exposures.")]
+    lines += _caveat(drafted.unanalysed)
+    if edit.notes:
+        lines += [Line(), *(Line(one_line(note)) for note in edit.notes)]
+    return join_lines([*lines, Line(), Line(one_line(_next_step(drafted)), "bold")], colour)
+
+
+def draft_json(drafted: Drafted) -> str:
+    return document(
+        model=drafted.model,
+        file=drafted.edit.name,
+        written=drafted.is_written,
+        diff="".join(f"{line}\n" for line in _diff(drafted.edit)),
+        columns=drafted.needs,
+        consumers=drafted.consumers,
+        notes=drafted.edit.notes,
+        unanalysed=drafted.unanalysed,
+    )
+
+
+def _diff(edit: FileEdit) -> list[str]:
+    before, after = edit.before.splitlines(), edit.after.splitlines()
+    return list(unified_diff(before, after, edit.name, edit.name, n=1, lineterm=""))
+
+
+def _needs(needs: list[Need]) -> list[Line]:
+    rows: list[tuple[str, ...]] = [
+        (
+            one_line(f"{need.model}.{need.column}"),
+            f"{need.score:,}",
+            "computed" if need.computed else "passed on",
+            "yes" if need.described else "no",
+            f"{need.models:,}",
+            one_line(joined(need.consumers), 80) or "-",
+        )
+        for need in needs[:MAX_ROWS]
+    ]
+    left = len(needs) - len(rows)
+    rest = [Line(f"and {left:,} more, which --format json lists")] if left else []
+    return [*table(_NEED_HEADER, rows), *rest]
+
+
+def _caveat(unanalysed: list[Unanalysed]) -> list[Line]:
+    if not unanalysed:
+        return []
+    names = listed(entry.model for entry in unanalysed)
+    models = count(len(unanalysed), "model")
+    caveat = f"{models} could not be analysed, so may read any column of a parent: {names}."
+    return [Line(), Line(one_line(caveat))]
+
+
+def _next_step(drafted: Drafted) -> str:
+    if not drafted.is_written and drafted.edit.before != drafted.edit.after:
+        return "Next: run this without --dry-run."
+    if blank := [need.column for need in drafted.needs if not need.described]:
+        return (
+            f"Next: say what `{blank[0]}` means in its `description`, and what does not count in "
+            "`config.meta.fieldpact.negative_examples`."
+        )
+    return "Next: commit the contract, and judge each change with `fieldpact diff --git main`."
