@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, timezone
 from pathlib import Path
+from typing import NamedTuple
 
 from fieldpact.artifacts.load import load_project, require_compiled
 from fieldpact.artifacts.project import Project
@@ -25,6 +26,11 @@ from fieldpact.impact.model import Proposal
 from fieldpact.impact.policy_edits import policy_changes
 
 
+class Judged(NamedTuple):
+    report: Report
+    context: Context  # the projects and contracts that it is about
+
+
 def load_compiled(path: Path) -> Project:
     project = load_project(unpacked(path))
     require_compiled(project)
@@ -43,13 +49,20 @@ def judge_change(
     change: ChangeArguments, collect: Callable[[Report], Approvals] | None = None
 ) -> Report:
     """`collect` is shown the unsigned report, and gives the signatures that a code host holds."""
+    return judged_change(change, collect).report
+
+
+def judged_change(
+    change: ChangeArguments, collect: Callable[[Report], Approvals] | None = None
+) -> Judged:
     approvals = read_approvals(change.approvals) if change.approvals else Approvals()
     with located(change) as (base, head):
-        report = _judge(base, head, change.config)
-    return sign(report, approvals + collect(report) if collect else approvals)
+        context = _compared(base, head, change.config)
+        report = judge(context)
+    return Judged(sign(report, approvals + collect(report) if collect else approvals), context)
 
 
-def _judge(base_place: Location, head_place: Location, config_path: Path | None) -> Report:
+def _compared(base_place: Location, head_place: Location, config_path: Path | None) -> Context:
     configs = configs_of_change(config_path, base_place, head_place)
     base_path, head_path = base_place.artifacts, head_place.artifacts
     base, head = load_compiled(base_path), load_compiled(head_path)
@@ -68,22 +81,22 @@ def _judge(base_place: Location, head_place: Location, config_path: Path | None)
         from fieldpact.history.snapshots_drift import add_drift
 
         add_drift(comparison, base, head, contracts)
-    return judge(Context(base, head, *contracts, comparison, today(), configs.deciding))
+    return Context(base, head, *contracts, comparison, today(), configs.deciding)
 
 
 def today() -> date:
     return datetime.now(timezone.utc).date()
 
 
-def judge_proposals(path: Path, proposals: list[Proposal], config_path: Path | None) -> Report:
+def judged_proposals(path: Path, proposals: list[Proposal], config_path: Path | None) -> Judged:
     project, config = load_analysed(path, config_path)
     contracts = read_contracts(project)
     from fieldpact.impact.what_if import what_if
 
     with progress_bar("Following the change") as progress:
         comparison = what_if(project, contracts, proposals, progress)
-    report = judge(Context(project, project, contracts, contracts, comparison, today(), config))
-    return replace(report, is_what_if=True)
+    context = Context(project, project, contracts, contracts, comparison, today(), config)
+    return Judged(replace(judge(context), is_what_if=True), context)
 
 
 def trace_project(project: Project) -> FieldGraph:

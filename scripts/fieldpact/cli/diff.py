@@ -12,7 +12,7 @@ from fieldpact.cli.options import REPORT_FORMATS, format_option
 @click.command(short_help="Find changes of meaning, and who they reach.")
 @change_arguments
 @evidence_option
-@format_option(*REPORT_FORMATS)
+@format_option(*REPORT_FORMATS, "html")
 def diff(change: ChangeArguments, evidence: Path | None, output_format: str) -> None:
     """Compare two compiled dbt projects: what changed, who it reaches, and the verdict.
 
@@ -24,7 +24,8 @@ def diff(change: ChangeArguments, evidence: Path | None, output_format: str) -> 
       fieldpact diff --git main
       fieldpact diff prod-target target --format markdown
     """
-    from fieldpact.cli.analysis import judge_change
+    from fieldpact.cli.analysis import judged_change
     from fieldpact.cli.reporting import finish_with, with_evidence
 
-    finish_with(with_evidence(judge_change(change), evidence), output_format)
+    report, context = judged_change(change)
+    finish_with(with_evidence(report, evidence), output_format, context)

@@ -21,7 +21,7 @@ from fieldpact.cli.options import (
 @click.option("--rename", metavar="NAME", help="The column gets this name.")
 @config_option
 @store_option
-@format_option(*REPORT_FORMATS)
+@format_option(*REPORT_FORMATS, "html")
 def impact(
     target: str,
     artifacts: Path,
@@ -43,7 +43,7 @@ def impact(
     """
     if drop + (retype is not None) + (rename is not None) > 1:
         raise click.UsageError("Give only one of --retype, --drop and --rename.")
-    from fieldpact.cli.analysis import judge_proposals
+    from fieldpact.cli.analysis import judged_proposals
     from fieldpact.cli.reporting import finish_with
     from fieldpact.impact.model import Proposal
 
@@ -52,4 +52,5 @@ def impact(
         proposal = Proposal(target, "retype", retype)
     elif rename is not None:
         proposal = Proposal(target, "rename", rename)
-    finish_with(judge_proposals(artifacts, [proposal], config), output_format)
+    report, context = judged_proposals(artifacts, [proposal], config)
+    finish_with(report, output_format, context)

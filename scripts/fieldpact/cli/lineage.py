@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Show what each column depends on.")
 @click.argument("artifacts", type=ARTIFACTS, default="target")
-@format_option("text", "markdown", "json", "csv", "mermaid", "openlineage")
+@format_option("text", "markdown", "json", "csv", "mermaid", "html", "openlineage")
 @click.option(
     "--namespace",
     metavar="NAME",
@@ -58,6 +58,11 @@ def lineage(
         names = (namespace or project.adapter, job_namespace or "fieldpact")
         events = openlineage.events(project, graph, *names)
         emit(openlineage.as_lines(events) if send is None else _sent(send, events, output_format))
+    elif output_format == "html":
+        from fieldpact.contracts.read import read_contracts
+        from fieldpact.report.html import page
+
+        emit(page.of_lineage(project, read_contracts(project), graph))
     else:
         renderers = {
             "text": lambda: field_graph.as_text(graph, wants_colour()),

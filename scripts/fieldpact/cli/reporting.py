@@ -6,7 +6,7 @@ from typing import NoReturn
 import click
 
 from fieldpact.cli.streams import emit, wants_colour
-from fieldpact.gate.model import Report
+from fieldpact.gate.model import Context, Report
 from fieldpact.report import diff_markdown, diff_text, json_output
 
 
@@ -21,8 +21,14 @@ def with_evidence(report: Report, path: Path | None) -> Report:
     return joined_to(report, evidence)
 
 
-def finish_with(report: Report, output_format: str) -> NoReturn:
-    if output_format == "json":
+def finish_with(report: Report, output_format: str, context: Context | None = None) -> NoReturn:
+    """`html` needs the `context`."""
+    if output_format == "html" and context:
+        from fieldpact.cli.analysis import trace_project
+        from fieldpact.report.html import page
+
+        emit(page.of_report(report, context, trace_project(context.head)))
+    elif output_format == "json":
         emit(json_output.diff(report))
     elif output_format == "markdown":
         emit(diff_markdown.render(report))

@@ -3,7 +3,7 @@
 from fieldpact.gate.model import Report
 from fieldpact.gate.phrases import count, what_happens
 from fieldpact.impact.model import Change, Comparison
-from fieldpact.report import gate_wording, wording
+from fieldpact.report import diff_graph, gate_wording, wording
 from fieldpact.report.escape import code, fenced, one_line, plain, prose
 
 MAX_CHARACTERS = 60_000  # GitHub refuses a comment of over 65,536
@@ -50,6 +50,7 @@ def _comment(report: Report, limit: int) -> str:
         _signoffs(report, limit),
         _bullets(gate_wording.refusals(report), min(limit, 5)),
         _next_steps(gate_wording.actions(report), min(limit, 5)),
+        _fold("How it reaches the consumers", _graph(comparison)),
         _fold(wording.places_title(comparison), _places(comparison, limit)),
         _fold(
             count(len(folded), "other change" if shown else "change"),
@@ -110,6 +111,11 @@ def _consumers(comparison: Comparison, limit: int) -> str:
     if len(hits) > limit:
         rows.append(f"| and {len(hits) - limit:,} more | | | |")
     return "\n".join(rows)
+
+
+def _graph(comparison: Comparison) -> str:
+    lines = diff_graph.mermaid_lines(comparison)
+    return fenced(lines, "mermaid") if lines else ""
 
 
 def _places(comparison: Comparison, limit: int) -> str:

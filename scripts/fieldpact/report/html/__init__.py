@@ -1,0 +1,1 @@
+"""One HTML file in which to search columns, read contracts and follow lineage."""

@@ -1,0 +1,119 @@
+"""What the YAML and the contracts say of each table, column and consumer."""
+
+import json
+
+from fieldpact.artifacts.project import Consumer, Node, Project
+from fieldpact.contracts.model import Contract, Contracts
+from fieldpact.contracts.schema import (
+    ColumnContract,
+    ConsumerContract,
+    DatasetContract,
+    Example,
+    Scalar,
+    as_list,
+)
+from fieldpact.gate.phrases import read_instead
+from fieldpact.impact.schemas import catalog_types, declared_types, yaml_key
+from fieldpact.lineage.dialects import Rules, rules_for
+from fieldpact.report.html.atlas import Atlas, Facts, Field, Table
+
+
+def define(atlas: Atlas, project: Project, contracts: Contracts) -> None:
+    """Fills in what no earlier call has defined."""
+    rules = rules_for(project.adapter)
+    for name, node in project.nodes.items():
+        if name in atlas.columns:
+            _define_node(atlas, node, contracts.datasets.get(name), rules)
+    for consumer in project.consumers:
+        if consumer.name in atlas.consumers:
+            table = atlas.table_of(atlas.consumers[consumer.name])
+            terms = contracts.consumers.get(consumer.name) or ConsumerContract()
+            if not table.is_defined:
+                _define_consumer(table, consumer, terms)
+
+
+def _define_node(atlas: Atlas, node: Node, contract: Contract | None, rules: Rules) -> None:
+    table = atlas.table_of(atlas.column(node.name, None))
+    is_new = not table.is_defined
+    if is_new:
+        table.is_defined, table.kind, table.description = True, node.kind, node.description
+        table.facts = [*(_dataset_facts(contract) if contract else ()), *_stated(File=node.file)]
+    types = catalog_types(node, rules) | declared_types(node, rules)
+    documented = {yaml_key(each, rules): each for each in node.columns.values()}
+    for name, number in atlas.columns[node.name].items():
+        field = atlas.fields[number]
+        if name is None or not (is_new or field.is_gone):
+            continue
+        column = documented.get(name)
+        field.description = column.description if column else ""
+        field.facts = _stated(Type=types.get(name))
+        written = column.name if column else name
+        if contract and contract.covers(written):
+            field.is_contracted = True
+            field.facts += _stated(Owner=", ".join(contract.semantic_owners(written)))
+            _define_terms(field, contract.column(written) or ColumnContract())
+
+
+def _define_terms(field: Field, terms: ColumnContract) -> None:
+    moves = terms.allowed_transitions or ()
+    field.facts += _stated(
+        Unit=terms.unit,
+        Required="never null" if terms.required else None,
+        Allowed_values=", ".join(map(_value, terms.allowed_values or ())),
+        Pattern=terms.pattern,
+        Allowed_transitions=", ".join(f"{_value(m.source)} → {_value(m.target)}" for m in moves),
+    )
+    field.examples = [_example(each, "is") for each in terms.positive_examples]
+    field.counter_examples = [_example(each, "is never") for each in terms.negative_examples]
+    if notice := terms.deprecated:
+        until = f", and may be removed after {notice.remove_after}" if notice.remove_after else ""
+        field.deprecation = f"Deprecated{until}: {read_instead(notice)}."
+
+
+def _example(example: Example, verb: str) -> tuple[str, str]:
+    rule = f"{verb} {_value(example.value)} when {example.when}" if example.when else ""
+    return example.case, rule
+
+
+def _dataset_facts(contract: Contract) -> Facts:
+    terms: DatasetContract = contract.dataset
+    facts = _stated(
+        Version=terms.version,
+        Grain=terms.grain,
+        Key=", ".join(as_list(terms.key)),
+        Time_field=terms.time_field,
+        Freshness=terms.freshness_sla,
+        Semantic_owner=", ".join(contract.semantic_owners()),
+        Producer=", ".join(as_list(terms.owners.producer if terms.owners else None)),
+        Requires=_requirements(terms.requires),
+        Migration=terms.migration,
+    )
+    return facts + [
+        ("Rule", f"{rule.then} when {rule.when}" if rule.when else rule.then)
+        for rule in terms.rules
+    ]
+
+
+def _define_consumer(table: Table, consumer: Consumer, terms: ConsumerContract) -> None:
+    table.is_defined = True
+    table.kind = (terms.kind or consumer.type or consumer.kind).replace("_", " ")
+    table.description = terms.usage_note or ""
+    table.facts = _stated(
+        Owner=consumer.owner,
+        Criticality=terms.criticality,
+        Approvers=", ".join(as_list(terms.approvers)),
+        Requires=_requirements(terms.requires),
+        File=consumer.yaml_file,
+    )
+
+
+def _requirements(requires: dict[str, str]) -> str:
+    return "; ".join(f"{model} {versions}" for model, versions in requires.items())
+
+
+def _stated(**facts: str | None) -> Facts:
+    return [(title.replace("_", " "), text) for title, text in facts.items() if text]
+
+
+def _value(value: Scalar) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,64 @@
+"""The page itself: data, scripts and styles in one file that may load nothing else."""
+
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+from string import Template
+
+import msgspec
+
+from fieldpact.artifacts.project import Project
+from fieldpact.contracts.model import Contracts
+from fieldpact.gate.model import Context, Report
+from fieldpact.impact.graph_model import FieldGraph
+from fieldpact.report.field_graph import summary
+from fieldpact.report.html import verdict
+from fieldpact.report.html.atlas import Atlas, atlas_of
+from fieldpact.report.html.definitions import define
+
+SCRIPTS = ("dom.js", "lineage.js", "graph.js", "panel.js", "search.js", "main.js")
+
+
+def of_lineage(project: Project, contracts: Contracts, graph: FieldGraph) -> str:
+    atlas = atlas_of(project, contracts, graph)
+    define(atlas, project, contracts)
+    return _page(project, graph, atlas, None)
+
+
+def of_report(report: Report, context: Context, graph: FieldGraph) -> str:
+    """`graph` is the head's. What the change removes is described as the base had it."""
+    atlas = atlas_of(context.head, context.head_contracts, graph)
+    outcome = verdict.mark(atlas, report)
+    define(atlas, context.head, context.head_contracts)
+    define(atlas, context.base, context.base_contracts)
+    return _page(context.head, graph, atlas, outcome)
+
+
+def _page(project: Project, graph: FieldGraph, atlas: Atlas, outcome: object) -> str:
+    data = {
+        "project": project.name,
+        "coverage": summary(graph),
+        "tables": atlas.tables,
+        "fields": atlas.fields,
+        "edges": [(*ends, ", ".join(usages)) for ends, usages in atlas.edges.items()],
+        "report": outcome,
+    }
+    library = f"/*\n{_asset('vendor/dagre.LICENSE')}*/\n{_asset('vendor/dagre.min.js')}"
+    script, style = "\n".join(map(_asset, SCRIPTS)), _asset("style.css")
+    return Template(_asset("page.html")).substitute(
+        policy=f"default-src 'none'; script-src {_digest(library)} {_digest(script)}; "
+        f"style-src {_digest(style)}; img-src data:",
+        style=style,
+        # With no `<`, no text can end the element that holds it.
+        data=msgspec.json.encode(data).decode().replace("<", "\\u003c"),
+        library=library,
+        script=script,
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(f"assets/{name}").read_text(encoding="utf-8")
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
