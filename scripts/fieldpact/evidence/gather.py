@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
+from fieldpact.artifacts.column_names import loosely
 from fieldpact.errors import UserError
 from fieldpact.evidence.figures import read_table
-from fieldpact.evidence.jobs import Affected, Sides, affected_by, loosely
+from fieldpact.evidence.jobs import Affected, Sides, affected_by
 from fieldpact.evidence.model import ConsumerEvidence, Evidence
 from fieldpact.evidence.plans import plan_differences
 from fieldpact.evidence.warehouse import Job, Warehouse

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import PurePath
 
+from fieldpact.artifacts.column_names import loosely
 from fieldpact.artifacts.project import Node, Project
 from fieldpact.contracts.model import Contracts
 from fieldpact.contracts.schema import as_list
 from fieldpact.evidence import plans
 from fieldpact.evidence.warehouse import Job, Place
+from fieldpact.impact.edits import is_registry
 from fieldpact.impact.model import Comparison, Unanalysed
 from fieldpact.impact.order import parents_first
 from fieldpact.lineage.dialects import rules_for
@@ -47,10 +48,6 @@ def renames(comparison: Comparison) -> dict[str, dict[str, str]]:
     return found
 
 
-def loosely(name: str | None) -> str:
-    return (name or "").strip('"`').lower()
-
-
 @dataclass(frozen=True, slots=True)
 class Sides:
     base: Project
@@ -79,7 +76,7 @@ class Sides:
             node = self.head.nodes[name]
             is_below = bool(node.parents) and covered.issuperset(node.parents)
             is_copy = self.is_built_twice(name) and node.materialized != "view"
-            if is_copy and not is_below and not _is_registry(node):
+            if is_copy and not is_below and not is_registry(node):
                 found.append(name)
             if is_copy or is_below:
                 covered.add(name)
@@ -150,11 +147,6 @@ class Sides:
         key = map(loosely, as_list(next(filter(None, candidates), None)))
         old_names = {new: old for old, new in self.renamed.get(name, {}).items()}
         return [old_names.get(column, column) for column in key]
-
-
-def _is_registry(node: Node) -> bool:
-    """Our own tables of contracts hold none of the user's data."""
-    return node.package == "fieldpact" and "registry" in PurePath(node.file).parts
 
 
 def _is_stored(node: Node) -> bool:

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
+from fieldpact.artifacts.column_names import loosely, words_in
 from fieldpact.artifacts.project import DataTest
-from fieldpact.artifacts.words import words_in
 from fieldpact.gate.model import Context, Score, ScorePart
 from fieldpact.gate.phrases import count
 from fieldpact.impact.model import Change
@@ -39,7 +39,7 @@ def _columns_tested(test: DataTest, model: str | None, context: Context) -> froz
         contract = context.base_contracts.datasets.get(model or "")
         return frozenset(name.lower() for name in (contract.columns if contract else ()))
     if test.column and test.node == model:
-        return frozenset((test.column.lower().strip('"`'),))
+        return frozenset((loosely(test.column),))
     return frozenset(words_in(list(test.arguments.values()) if test.generic else test.raw_sql))
 
 

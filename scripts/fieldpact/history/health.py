@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from fieldpact.artifacts.column_names import loosely
 from fieldpact.artifacts.project import Node, Project
 from fieldpact.contracts.model import Contracts
 from fieldpact.history.owners import owners_of
@@ -118,5 +119,5 @@ def _columns(tables: list[Node], graph: FieldGraph) -> Iterator[tuple[Node, str]
     for node in tables:
         in_sql = sorted(filter(None, traced.get(node.name, set()) - {ANY}))
         names = (*in_sql, *(node.catalog or ()), *node.columns)  # the YAML's spelling wins
-        for column in {name.strip('"`').lower(): name for name in names}.values():
+        for column in {loosely(name): name for name in names}.values():
             yield node, column

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from fieldpact.artifacts.column_names import loosely, words_in
 from fieldpact.artifacts.project import DataTest, Node, Project
-from fieldpact.artifacts.words import words_in
 from fieldpact.history.saved_report import SavedImpact, SavedReport
 from fieldpact.impact.model import label
 
@@ -117,7 +117,7 @@ def _columns_read(test: DataTest, node: Node) -> set[str] | None:
         return words_in(test.arguments.get("field"))
     named = words_in([each for key, each in test.arguments.items() if key not in ("values", "to")])
     if test.column:
-        own = words_in(test.column) | {test.column.strip('"`').lower()}
+        own = words_in(test.column) | {loosely(test.column)}
         is_parent_too = test.generic == "relationships" and len(test.parents) == 1
         others = set() if test.generic == "relationships" and not is_parent_too else named
         return own | others | filtered

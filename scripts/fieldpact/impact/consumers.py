@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fieldpact.artifacts.column_names import loosely
 from fieldpact.artifacts.project import Consumer, Project
 from fieldpact.contracts.model import Contracts
 from fieldpact.contracts.schema import ConsumerContract, as_list
@@ -58,8 +59,8 @@ def _queries(consumer: Consumer, terms: ConsumerContract) -> tuple[str, ...]:
 def _checked(consumer: str, reading: Reading, walk: Walk) -> Reading:
     """A mistyped field must not hide a consumer, so it stands for every column."""
     sides = (side for side in (walk.base, walk.head) if reading.model in side.nodes)
-    known = {_loosely(name) for side in sides for name in side.table(reading.model).columns}
-    unknown = [name for name in reading.columns or () if _loosely(name) not in known]
+    known = {loosely(name) for side in sides for name in side.table(reading.model).columns}
+    unknown = [name for name in reading.columns or () if loosely(name) not in known]
     if not unknown or ANY in known:
         return reading
     walk.notes.append(
@@ -69,15 +70,10 @@ def _checked(consumer: str, reading: Reading, walk: Walk) -> Reading:
     return reading._replace(columns=None)
 
 
-def _loosely(name: str) -> str:
-    """YAML often spells a quoted column without its quotes."""
-    return name.lower().strip('"')
-
-
 def _reaching(reading: Reading, hits: Hits) -> Iterator[tuple[str, Impact]]:
-    wanted = None if reading.columns is None else set(map(_loosely, reading.columns))
+    wanted = None if reading.columns is None else set(map(loosely, reading.columns))
     for column, by_change in hits.get(reading.model, {}).items():
-        if wanted is None or column in (None, ANY) or _loosely(column or "") in wanted:
+        if wanted is None or column in (None, ANY) or loosely(column) in wanted:
             for impact in by_change.values():
                 read = impact.via if reading.is_query and impact.via else impact
                 yield label(read.model, read.column), impact

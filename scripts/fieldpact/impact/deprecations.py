@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fieldpact.artifacts.column_names import loosely
 from fieldpact.contracts.model import Contracts
 from fieldpact.impact import schemas
 from fieldpact.impact.consumers import reached_consumers
@@ -62,7 +63,7 @@ def _fed(model: str, column: str, query: Outcome) -> set[str | None]:
         name
         for name, term in targets
         for read in query.reads(term)
-        if read.table == model and (read.column or "").lower().strip('"') == column.lower()
+        if read.table == model and loosely(read.column) == loosely(column)
     }
 
 
@@ -71,8 +72,8 @@ def _consumers_naming(model: str, column: str, side: Side, contracts: Contracts)
         terms = contracts.consumers.get(consumer.name)
         if model in consumer.parents or (terms and model in terms.fields):
             for reading in consumer_readings(consumer, contracts, side.rules):
-                names = (name.lower().strip('"') for name in reading.columns or ())
-                if reading.model == model and column.lower() in names:
+                names = map(loosely, reading.columns or ())
+                if reading.model == model and loosely(column) in names:
                     yield consumer.name
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from fieldpact.artifacts.column_names import loosely
 from fieldpact.artifacts.project import DataTest, Project
 from fieldpact.contracts.model import Contracts
 from fieldpact.impact.model import Change
@@ -23,7 +24,7 @@ def weakened_tests(
     for test in head.tests:
         kept.setdefault(_subject(test), []).append(test)
     for test in base.tests:
-        column = test.column and test.column.lower().strip('"`')
+        column = test.column and loosely(test.column)
         for model in [test.node] if test.generic and test.node else test.parents:
             contract = contracts.datasets.get(model)
             if (

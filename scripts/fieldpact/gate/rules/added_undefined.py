@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fieldpact.artifacts.column_names import loosely
 from fieldpact.gate.contracted import Reached
 from fieldpact.gate.model import Context, Finding, Level
 from fieldpact.gate.phrases import listed
@@ -27,6 +28,6 @@ def check(context: Context) -> Iterator[Finding]:
 
 
 def _is_described(place: Reached, context: Context) -> bool:
-    wanted = (place.column or "").lower().strip('"')
+    wanted = loosely(place.column)
     columns = context.head.nodes[place.model].columns.values()
-    return any(each.name.lower() == wanted and each.description.strip() for each in columns)
+    return any(loosely(each.name) == wanted and each.description.strip() for each in columns)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from fieldpact.artifacts.column_names import loosely
 from fieldpact.errors import UserError, did_you_mean
 from fieldpact.intake.model import SAMPLES_SHOWN, Sample, Terms
 from fieldpact.intake.rows import History, Rows
@@ -23,7 +24,7 @@ class Table:
         self.terms = terms
         self.types = {name: kind.upper() for name, kind in rows.types.items()}
         absent = [name for name in terms.source.columns if name not in rows.types]
-        self._names = {name.strip('"`').lower(): name for name in (*absent, *rows.types)}
+        self._names = {loosely(name): name for name in (*absent, *rows.types)}
         nulls = "".join(f", null as {quoted(name)}" for name in absent)
         self.sql = (
             f"(select *{nulls} from read_parquet({literal(rows.parquet)}, {ROW} = true, "
@@ -31,7 +32,7 @@ class Table:
         )
 
     def find(self, name: str) -> str | None:
-        return self._names.get(name.strip('"`').lower())
+        return self._names.get(loosely(name))
 
     def column(self, name: str, key: str) -> str:
         """The column that the contract's `key` names."""
