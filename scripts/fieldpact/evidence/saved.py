@@ -4,6 +4,7 @@ from pathlib import Path
 
 import msgspec
 
+from fieldpact.artifacts.json_documents import read_bytes
 from fieldpact.errors import UserError
 from fieldpact.evidence.model import Evidence
 
@@ -18,19 +19,12 @@ class _Versioned(msgspec.Struct):
 
 
 def read_evidence(path: Path) -> Evidence:
+    content = read_bytes(path, "check the path, or compare less with --select.", MAX_BYTES)
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise UserError(f"{path} is over 64 MiB.", remedy="compare less, with --select.")
         text = content.decode("utf-8-sig")
         if msgspec.json.decode(text, type=_Versioned).schema_version > READABLE_VERSION:
             raise UserError(f"{path} is from a newer fieldpact.", remedy="upgrade fieldpact.")
         return msgspec.json.decode(text, type=Evidence)
-    except OSError as error:
-        raise UserError(
-            f"{path} cannot be read.", why=f"{error.strerror}.", remedy="check the path."
-        ) from None
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise UserError(
             f"{path} is not the UTF-8 JSON of `fieldpact compare`.", why=f"{error}.", remedy=_REMEDY
