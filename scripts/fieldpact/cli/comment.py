@@ -20,7 +20,7 @@ def _checked_name(_context: click.Context, _option: click.Parameter, name: str) 
     return name.strip()
 
 
-@click.command(short_help="Post the report on a pull request, and collect sign-offs.")
+@click.command(short_help="Post the report on a pull request, and collect signatures.")
 @change_arguments
 @click.option(
     "--host",
@@ -48,7 +48,7 @@ def comment(
     evidence: Path | None,
     output_format: str,
 ) -> None:
-    """As `diff`, with the sign-offs of a pull request. Keeps one comment and a status there.
+    """As `diff`, with the signatures of a pull request. Keeps one comment and a status there.
 
     The token is read from GITHUB_TOKEN or GITLAB_TOKEN. In a CI job, --host, --repo, --pr and
     --sha come from its environment. Exits 0 on pass, 1 on block or review, and 2 if it could not

@@ -73,7 +73,7 @@ def _summary(report: Report) -> str:
         return "Blocked. The comment says what to do."
     if report.verdict == "pass":
         signers = dict.fromkeys(seat.signed_by for seat in report.signoffs if seat.signed_by)
-        text = f"Signed by {', '.join(signers)}" if signers else "Passed. No sign-off is needed."
+        text = f"Signed by {', '.join(signers)}" if signers else "Passed. No signature is needed."
     else:
         awaited = (seat.names for seat in report.signoffs if not seat.signed_by)
         text = f"Waiting for {', '.join(' or '.join(names) or 'a member' for names in awaited)}"
