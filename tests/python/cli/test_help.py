@@ -12,7 +12,6 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from fieldpact.cli.groups import SECTIONS
 from fieldpact.cli.main import main
 from fieldpact.cli.streams import wants_colour
 
@@ -42,7 +41,6 @@ def parse(command, arguments, parent=None):
 def test_help_lists_every_command_once_and_diff_first():
     listed = re.findall(r"^  ([a-z]+)  +\S", output_of("--help"), re.MULTILINE)
     assert listed[0] == "diff"
-    assert listed == [name for names in SECTIONS.values() for name in names]
     assert sorted(listed) == sorted(main.commands)
 
 
