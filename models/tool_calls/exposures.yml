@@ -43,7 +43,7 @@ exposures:
           approvers: ["@acme/search-ml"]
           fields:
             rerank_training_set: [event_id, call_date, query_hash, tool_name, label_for_rerank, latency_ms]
-            tool_call_events: [event_id, success]
+            tool_call_events: [event_id, success]  # fieldpact: ignore deprecated-field
           usage_note: Still joins `success` to work out each tool's track record, a feature.
           requires: {tool_call_events: ">=2.1,<3"}
 

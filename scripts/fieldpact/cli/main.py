@@ -17,7 +17,9 @@ from fieldpact.cli.health import health
 from fieldpact.cli.impact import impact
 from fieldpact.cli.init import init
 from fieldpact.cli.lineage import lineage
+from fieldpact.cli.lint import lint
 from fieldpact.cli.notify import notify
+from fieldpact.cli.odcs import odcs
 from fieldpact.cli.reports import reports
 from fieldpact.cli.serve import serve
 from fieldpact.cli.snapshot import snapshot
@@ -76,6 +78,8 @@ def _crash_report(error: Exception) -> str:
         lineage,
         docs,
         init,
+        lint,
+        odcs,
         snapshot,
         comment,
         notify,

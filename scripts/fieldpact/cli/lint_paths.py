@@ -1,0 +1,80 @@
+"""What `fieldpact lint` reads for the paths that it is given."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from fieldpact.artifacts.load import load_project
+from fieldpact.artifacts.project import Project
+from fieldpact.contracts.config import FILE_NAME
+from fieldpact.contracts.lint.columns import Trace
+from fieldpact.contracts.lint.files import YAML_SUFFIXES, project_files, project_roots
+from fieldpact.contracts.lint.model import Result
+from fieldpact.contracts.lint.run import lint_config, lint_files, lint_manifest
+from fieldpact.contracts.lint.yaml_project import YamlProject
+from fieldpact.errors import UserError
+from fieldpact.impact.side import Side
+from fieldpact.lineage.conditions import read_condition
+from fieldpact.lineage.terms import ANY
+
+
+def lint_paths(paths: tuple[Path, ...], artifacts: Path | None) -> Result:
+    results = []
+    wanted: dict[Path, list[Path]] = {}
+    for path in paths:
+        if path.suffix == ".json" or (path / "manifest.json").is_file():
+            project = load_project(path)
+            results.append(lint_manifest(project, _tracer(project), read_condition))
+        elif roots := project_roots(path):
+            for root in roots:
+                wanted.setdefault(root, []).append(path.resolve())
+        elif path.suffix in YAML_SUFFIXES:
+            alone = YamlProject("", [("model", path)])
+            results.append(lint_files(alone, None, _tracer(None), read_condition))
+        else:
+            raise UserError(
+                f"{path.resolve()} is in no dbt project.",
+                why="there is no dbt_project.yml in it, above it or just below it.",
+                remedy="name the project's folder, or a YAML file.",
+            )
+    results += [_lint_project(root, within, artifacts) for root, within in wanted.items()]
+    findings = {finding for result in results for finding in result.findings}
+    return Result(
+        sorted(findings, key=lambda finding: (finding.file, finding.line or 0, *finding[2:])),
+        sum(result.contracts for result in results),
+        [note for result in results for note in result.notes],
+    )
+
+
+def _lint_project(root: Path, within: list[Path], artifacts: Path | None) -> Result:
+    compiled, notes = load_project(artifacts) if artifacts else None, []
+    if compiled is None and (root / "target" / "manifest.json").is_file():
+        try:
+            compiled = load_project(root / "target")
+        except UserError as error:  # nobody asked for it, so it must not stop a commit
+            notes.append(f"The artifacts were left out: {error.what}")
+    name, files = project_files(root)
+    listed = {file for _, file in files}
+    named = [path for path in within if path.suffix in YAML_SUFFIXES and path not in listed]
+    files += [("model", path) for path in named if path.parent != root]
+    result = lint_files(YamlProject(name, files), compiled, _tracer(compiled), read_condition)
+    findings = result.findings
+    if (root / FILE_NAME).is_file():
+        findings += lint_config(root / FILE_NAME)
+    shown = [
+        f for f in findings if any(map(Path(f.file).absolute().resolve().is_relative_to, within))
+    ]
+    return Result(shown, result.contracts, notes + result.notes)
+
+
+def _tracer(compiled: Project | None) -> Trace:
+    side = Side(compiled) if compiled else None
+
+    def trace(name: str) -> Iterable[str] | None:
+        if side is None:
+            return None
+        # The SQL comes first, as the catalog may be older.
+        has_query = side.nodes[name].has_query
+        table = side.derived_table(name, side.outcome(name)) if has_query else side.table(name)
+        return None if ANY in table.columns else table.columns
+
+    return trace

@@ -1,0 +1,1 @@
+"""Mistakes and weak spots in contracts, each with its file and line."""

@@ -1,0 +1,38 @@
+"""Which dbt projects some paths mean, and the files that dbt reads in each."""
+
+import re
+from pathlib import Path
+
+from fieldpact.contracts.yaml_files import read_yaml
+from fieldpact.errors import UserError
+
+PROJECT_FILE = "dbt_project.yml"
+YAML_SUFFIXES = (".yml", ".yaml")
+_FOLDERS = {"model": "models", "seed": "seeds", "snapshot": "snapshots", "analysis": "analyses"}
+
+
+def project_roots(path: Path) -> list[Path]:
+    """The project that holds `path`, or else those up to two folders below it."""
+    if not path.exists():
+        raise UserError(f"{path} does not exist.", remedy="name a dbt project, or YAML in one.")
+    path = path.resolve()
+    for folder in (path, *path.parents):
+        if (folder / PROJECT_FILE).is_file():
+            return [folder]
+    below = (file for depth in ("*", "*/*") for file in path.glob(f"{depth}/{PROJECT_FILE}"))
+    return sorted(f.parent for f in below if not re.search(r"^\.|/\.", str(f.relative_to(path))))
+
+
+def project_files(root: Path) -> tuple[str, list[tuple[str, Path]]]:
+    """The project's name, and each file with the kind of resource that its folder holds."""
+    settings = read_yaml(root / PROJECT_FILE)
+    settings = settings if isinstance(settings, dict) else {}
+    files: dict[Path, str] = {}
+    for kind, default in _FOLDERS.items():
+        written = settings.get(f"{kind}-paths") or [default]
+        for entry in map(str, written if isinstance(written, list) else [written]):
+            # Jinja chooses among the folders that it quotes.
+            for folder in re.findall(r"""['"]([^'"]+)['"]""", entry) if "{{" in entry else [entry]:
+                files |= {file: kind for file in sorted((root / folder).rglob("*"))}
+    visible = [(kind, f) for f, kind in files.items() if f.is_file() and f.name[0] not in ".#~"]
+    return str(settings.get("name") or ""), visible

@@ -1,0 +1,118 @@
+"""One contracted dataset as an ODCS 3.1 document."""
+
+import msgspec
+
+from fieldpact.artifacts.project import Column, Node, Project
+from fieldpact.contracts.model import Contracts
+from fieldpact.contracts.odcs.terms import (
+    OWNER_ROLES,
+    Loss,
+    Mapping,
+    custom,
+    filled,
+    logical_type,
+    quality_check,
+)
+from fieldpact.contracts.schema import ColumnContract, as_list
+
+NO_VERSION = "0.0.0"
+
+
+def to_odcs(project: Project, contracts: Contracts, name: str) -> tuple[Mapping, list[Loss]]:
+    node, contract = project.nodes[name], contracts.datasets[name]
+    rest: Mapping = msgspec.to_builtins(contract.dataset)
+    key = as_list(rest.pop("key", None))
+    columns = {column.lower(): column for column in node.columns}
+    key = [columns.setdefault(column.lower(), column) for column in key]
+    owners = rest.pop("owners", {})
+    members = [
+        {"username": owner, "role": role}
+        for kind, role in OWNER_ROLES.items()
+        for owner in as_list(owners.get(kind))
+    ]
+    version, grain = rest.pop("version", NO_VERSION), rest.pop("grain", None)
+    levels = _service_levels(rest.pop("freshness_sla", None), node, rest.get("time_field"))
+    checks = [quality_check("rules", rule) for rule in rest.pop("rules", ())]
+    properties = [
+        _property(node.columns.get(column) or Column(column), contract.column(column), key)
+        for column in columns.values()
+    ]
+    table = filled(
+        name=name,
+        physicalName=node.identifier,
+        logicalType="object",
+        physicalType="view" if node.materialized == "view" else "table",
+        description=node.description,
+        dataGranularityDescription=grain,
+        properties=properties,
+        quality=checks,
+        customProperties=custom(fieldpact=rest, dbtResourceType=node.kind),
+    )
+    document = filled(
+        apiVersion="v3.1.0",
+        kind="DataContract",
+        id=node.unique_id,
+        name=name,
+        version=version,
+        status="active",
+        schema=[table],
+        slaProperties=levels,
+        team=filled(members=members),
+    )
+    return document, _losses(project, contracts, node, rest)
+
+
+def _service_levels(freshness: str | None, node: Node, time_field: str | None) -> list[Mapping]:
+    if freshness is None:
+        return []
+    number = "".join(filter(str.isdigit, freshness))
+    unit = "".join(filter(str.isalpha, freshness)).lower()
+    element = time_field and f"{node.name}.{time_field}"
+    return [filled(property="latency", value=int(number), unit=unit, element=element)]
+
+
+def _property(column: Column, terms: ColumnContract | None, key: list[str]) -> Mapping:
+    rest: Mapping = msgspec.to_builtins(terms) if terms else {}
+    checks = [
+        quality_check(kind, example)
+        for kind in ("positive_examples", "negative_examples")
+        for example in rest.pop(kind, ())
+    ]
+    for term, argument in (("allowed_values", "validValues"), ("pattern", "pattern")):
+        if rest.get(term):
+            arguments = {argument: rest.pop(term)}
+            if term == "pattern":  # ours is for the whole value
+                arguments[argument] = f"^(?:{arguments[argument]})$"
+            checks.append({"metric": "invalidValues", "arguments": arguments, "mustBe": 0})
+    return filled(
+        name=column.name,
+        description=column.description,
+        logicalType=logical_type(column.data_type or ""),
+        physicalType=column.data_type,
+        primaryKey=column.name in key or None,
+        primaryKeyPosition=key.index(column.name) + 1 if column.name in key else None,
+        required=rest.pop("required", None) or "not_null" in column.constraints or None,
+        quality=checks,
+        customProperties=custom(fieldpact=rest),
+    )
+
+
+def _losses(project: Project, contracts: Contracts, node: Node, rest: Mapping) -> list[Loss]:
+    contract = contracts.datasets[node.name]
+    columns = contract.columns.values()
+    only_ours = [*rest] + [
+        term
+        for term in ("unit", "owners", "deprecated", "allowed_transitions")
+        if any(getattr(terms, term) for terms in columns)
+    ]
+    tests = {test.generic or test.name for test in project.tests if test.node == node.name}
+    constraints = {kind for column in node.columns.values() for kind in column.constraints}
+    lost = {
+        "in `customProperties` only, which other tools do not act on": only_ours,
+        "dbt tests left out": sorted(tests - {"fieldpact.contract_holds", "fieldpact.is_fresh"}),
+        "dbt constraints left out": sorted(constraints - {"not_null"}),
+        "dbt settings left out": ["contract.enforced"] * node.enforced,
+        "consumers left out": [c.name for c in project.consumers if node.name in c.parents],
+        "no version is declared, so it is given": [NO_VERSION] * (not contract.dataset.version),
+    }
+    return [Loss(node.name, f"{why}: {', '.join(names)}") for why, names in lost.items() if names]
