@@ -16,7 +16,7 @@ inputs:
     description: The head's manifest.json or its folder. If given, only the base is compiled.
     default: ""
   comment:
-    description: Post the report and a commit status, and read sign-offs. `true` or `false`.
+    description: Post the report and a commit status, and read signatures. `true` or `false`.
     default: "true"
   notify:
     description: Tell owners in the chats that fieldpact.yml names. `true` or `false`.
