@@ -9,6 +9,11 @@ NodeKind = Literal["model", "source", "seed", "snapshot", "analysis", "external"
 ConsumerKind = Literal["exposure", "metric", "semantic_model", "script"]
 
 
+def loosely(column: str) -> str:
+    """YAML, tests and SQL may differ in a name's case and quotes."""
+    return column.strip('"`').lower()
+
+
 @dataclass(slots=True)
 class Column:
     """A column as the YAML documents it."""

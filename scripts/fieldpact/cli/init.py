@@ -70,22 +70,18 @@ def init(
     is_json, colour = output_format == "json", wants_colour()
     if node is None:
         ranked = survey.ranking(), survey.unanalysed
-        return emit(
-            report.ranking_json(*ranked) if is_json else report.ranking_text(*ranked, colour)
-        )
+        emit(report.ranking_json(*ranked) if is_json else report.ranking_text(*ranked, colour))
+        return
 
     columns, is_complete = survey.columns(node)
     folder = project_dir or locate(artifacts).project or Path()
     edit = plan_edit(project, node, draft_contract(project, node, columns, owners), folder)
     if not is_complete:
         edit.notes.append("It may have more columns. `dbt docs generate` finds them, with types.")
-    contract = contracts.datasets.get(node.name)
-    if not owners and not (contract and contract.semantic_owners()):
-        edit.notes.append("To name who signs for a change of meaning, run this with --owner NAME.")
     is_written = not dry_run and edit.after != edit.before
     if is_written:
         save(edit)
-    needs = survey.needs(node, columns)
+    needs = survey.needs([(node.name, column) for column in columns])
     consumers = survey.consumers(node, needs)
     drafted = report.Drafted(node.name, edit, is_written, needs, consumers, survey.unanalysed)
     emit(report.draft_json(drafted) if is_json else report.draft_text(drafted, colour))

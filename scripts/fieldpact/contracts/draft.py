@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from fieldpact.artifacts.project import Column, DataTest, Node, Project
+from fieldpact.artifacts.project import Column, DataTest, Node, Project, loosely
 
 FIRST_VERSION = "1.0.0"
 _TEXT_TYPE = re.compile(r"n?(var)?char|text|string", re.IGNORECASE)
@@ -32,11 +32,6 @@ def draft_contract(
         "owners": owners and {"semantic": owners[0] if len(owners) == 1 else list(owners)},
     }
     return Draft({key: value for key, value in dataset.items() if value}, drafted)
-
-
-def loosely(column: str) -> str:
-    """YAML, tests and SQL may differ in a name's case and quotes."""
-    return column.strip('"`').lower()
 
 
 def _always_binds(test: DataTest) -> bool:

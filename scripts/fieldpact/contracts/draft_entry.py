@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from fieldpact.artifacts.project import Node, Project
-from fieldpact.contracts.draft import Draft, loosely
+from fieldpact.artifacts.project import Node, Project, loosely
+from fieldpact.contracts.draft import Draft
 from fieldpact.contracts.yaml_additions import Entries, position
 from fieldpact.errors import UserError
 
@@ -21,13 +21,15 @@ def additions(
         at = position(entries[-1].get(key), identity)
         entries.append({} if at is None else entries[-1][key][at])
     entry, inherited = entries[-1], entries[-2] if steps[-1][0] == "versions" else {}
-    if not entry and len(steps) > 1:
+    if not entry and node.yaml_file:
         raise UserError(
             f"{node.yaml_file} does not declare `{node.name}`.",
             why="the file has changed since the manifest was written, or Jinja writes the name.",
             remedy="run `dbt compile`, then this command again.",
         )
     wanted = _block(entry, draft.dataset, node.meta, node.name, notes)
+    if wanted or "fieldpact" in _meta(entry):
+        notes += _owner_notes(_mapping(_meta(entry).get("fieldpact")), draft)
     columns = _columns(node, draft, entry, inherited, notes)
     if "key" in draft.dataset or any(terms for _, terms in draft.columns):
         wanted |= _test(project, node, entry, inherited, notes)
@@ -57,20 +59,38 @@ def _listed_columns(entry: Entry) -> dict[str, Entry]:
     return {loosely(str(item["name"])): item for item in items if "name" in item}
 
 
-def _block(entry: Entry, terms: Entry, compiled_meta: Entry, name: str, notes: list[str]) -> Entry:
+def _has_meta_beside_config(entry: Entry) -> bool:
     """dbt refuses `meta` both under `config` and beside it, so the one in use is kept."""
-    config = _mapping(entry.get("config"))
-    is_beside = "meta" in entry and "meta" not in config
-    meta = _mapping((entry if is_beside else config).get("meta"))
-    if "fieldpact" in compiled_meta and "fieldpact" not in meta:
+    return "meta" in entry and "meta" not in _mapping(entry.get("config"))
+
+
+def _meta(entry: Entry) -> Entry:
+    holder = entry if _has_meta_beside_config(entry) else _mapping(entry.get("config"))
+    return _mapping(holder.get("meta"))
+
+
+def _block(entry: Entry, terms: Entry, compiled_meta: Entry, name: str, notes: list[str]) -> Entry:
+    if "fieldpact" in compiled_meta and "fieldpact" not in _meta(entry):
         notes.append(
             f"`{name}` gets its terms from elsewhere, such as dbt_project.yml, and a block here "
             "would hide them. If you have removed them, run `dbt compile` first."
         )
         return {}
-    new = {key: terms[key] for key in terms if key not in _mapping(meta.get("fieldpact"))}
+    written = _mapping(_meta(entry).get("fieldpact"))
+    new = {key: value for key, value in terms.items() if key not in written}
+    if "owners" in terms and "semantic" not in _mapping(written.get("owners")):
+        new["owners"] = terms["owners"]
     block = {"meta": {"fieldpact": new}}
-    return {} if not new else block if is_beside else {"config": block}
+    return {} if not new else block if _has_meta_beside_config(entry) else {"config": block}
+
+
+def _owner_notes(written: Entry, draft: Draft) -> list[str]:
+    owners, given = _mapping(written.get("owners")), draft.dataset.get("owners")
+    if not owners and not given:
+        return ["To name who signs for a change of meaning, run this with --owner NAME."]
+    if given and owners.get("semantic", given["semantic"]) != given["semantic"]:
+        return ["It has a semantic owner already, so --owner is not applied. Edit the YAML."]
+    return []
 
 
 def _columns(node: Node, draft: Draft, entry: Entry, inherited: Entry, notes: list[str]) -> Entries:

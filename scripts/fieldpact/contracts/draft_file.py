@@ -1,6 +1,5 @@
 """Puts a draft into the user's YAML file, whole or not at all."""
 
-import os
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -87,7 +86,7 @@ def save(edit: FileEdit) -> None:
             if path.exists():
                 path.open("ab").close()  # a read-only file is refused, not replaced
                 shutil.copymode(path, staged)
-            os.replace(staged, path)
+            staged.replace(path)
     except OSError as error:
         raise UserError(
             f"{edit.path} cannot be written, and is untouched.",

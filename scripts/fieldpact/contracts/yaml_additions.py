@@ -45,7 +45,8 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_list(self, data: Any) -> yaml.SequenceNode:
-        return self.represent_sequence("tag:yaml.org,2002:seq", data, not isinstance(data, Entries))
+        is_inline = self.default_flow_style or not isinstance(data, Entries)
+        return self.represent_sequence("tag:yaml.org,2002:seq", data, is_inline)
 
 
 _Dumper.add_multi_representer(list, _Dumper.represent_list)
@@ -136,7 +137,8 @@ class _Editor:
         if missing := {name: value for name, value in wanted.items() if name not in present}:
             values = [value for _, value in node.value]
             if node.flow_style:
-                return self._insert_inline(node, values, missing)
+                self._insert_inline(node, values, missing)
+                return
             late = (at for at, (key, _) in enumerate(node.value) if at and key.value in _LAST_KEYS)
             before = values[next(late, len(values)) - 1]
             self._insert_lines(before, missing, node.value[0][0].start_mark.column)

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from fieldpact.artifacts.project import Column, Node, Project
-from fieldpact.contracts.draft import loosely
+from fieldpact.artifacts.project import Column, Node, Project, loosely
 from fieldpact.contracts.model import Contracts
 from fieldpact.gate.score import CRITICALITY_POINTS
-from fieldpact.impact.readers import Readers
+from fieldpact.impact.column_readers import Field, Flow
+from fieldpact.impact.graph import field_graph
+from fieldpact.impact.reach import ModelReach
 from fieldpact.impact.side import Progress, Side
 from fieldpact.lineage.terms import ANY
 
@@ -37,70 +38,75 @@ class ConsumerFields:
 class Survey:
     def __init__(self, project: Project, contracts: Contracts, progress: Progress = None) -> None:
         self._project, self._contracts = project, contracts
-        self._readers = Readers(project, contracts, progress)
-        self.unanalysed = self._readers.graph.unanalysed
-        self._side = Side(project)
-        self._traced: dict[str, dict[str, None]] = defaultdict(dict)
-        self._computed: set[tuple[str, str | None]] = set()
-        inputs: dict[tuple[str, str | None], tuple[str, str | None]] = {}
-        for edge in self._readers.graph.edges:
+        # In the graph, an exposure could not be told from a model of the same name.
+        graph = field_graph(replace(project, consumers=[]), contracts, progress)
+        self.unanalysed = graph.unanalysed
+        self._flow = Flow(graph, project, contracts)
+        self._reach = ModelReach(self._flow, project)
+        self._traced: dict[str, set[str]] = defaultdict(set)
+        self._computed: set[Field] = set()
+        inputs: dict[Field, Field] = {}
+        for edge in graph.edges:
             source, target = edge[:2], edge[2:4]
             if edge.usage != "select" or inputs.setdefault(target, source) != source:
-                self._computed.add(target)
+                self._computed.add((edge.target_model, loosely(edge.target_column or "")))
             for model, column in (source, target):
                 if column and column != ANY:
-                    self._traced[model][column] = None
+                    self._traced[model].add(loosely(column))
 
     def columns(self, node: Node) -> tuple[list[Column], bool]:
         """Those that the YAML, the SQL or the catalog lists, and whether that is all of them."""
-        side = self._side
+        side = Side(self._project)
         table = side.table(node.name)
         if node.has_query and node.catalog:  # the catalog may be older than the SQL
             derived = side.derived_table(node.name, side.outcome(node.name))
             table = table if ANY in derived.columns else derived
         types = {loosely(name): kind.lower() for name, kind in (node.catalog or {}).items()}
+        spelt = {name.lower(): name for name in node.catalog or ()}
         found = {loosely(name): column for name, column in node.columns.items()}
         for name in (name for name in table.columns if name != ANY):
             lower = name.lower()
             is_plain = re.fullmatch(r"[^\W\d]\w*", name) and side.rules.fold(lower, False) == name
             found.setdefault(
-                loosely(name), Column(lower if is_plain else name, quoted=not is_plain)
+                loosely(name),
+                Column(lower if is_plain else spelt.get(name.lower(), name), quoted=not is_plain),
             )
         typed = [replace(c, data_type=c.data_type or types.get(key)) for key, c in found.items()]
         return typed, ANY not in table.columns
 
-    def needs(self, node: Node, columns: list[Column]) -> list[Need]:
-        """Greatest first."""
-        traced = {loosely(name): name for name in self._traced[node.name]}
+    def needs(self, columns: list[tuple[str, Column]]) -> list[Need]:
+        """Of these columns, each with its model's name. Greatest first."""
+        fields: list[Field] = [(model, loosely(column.name)) for model, column in columns]
+        reached = self._flow.consumers_reached(set(fields))
         needs = []
-        for column in columns:
-            folded = self._side.rules.fold(column.name.strip('"`'), column.quoted)
-            place = node.name, traced.get(loosely(column.name), folded)
-            names = sorted(consumer.name for consumer in self._readers.consumers(*place))
-            models, is_computed = self._readers.model_count(*place), place in self._computed
-            score = (models + sum(map(self._points, names))) * (
-                COMPUTED_FACTOR if is_computed else 1
-            )
+        for (model, column), field in zip(columns, fields, strict=True):
+            names = sorted(self._project.consumers[at].name for at in reached[field])
+            models, is_computed = self._reach.count(field), field in self._computed
+            score = models + sum(map(self._points, names))
+            score *= COMPUTED_FACTOR if is_computed else 1
             is_described = bool(column.description.strip())
-            needs.append(
-                Need(node.name, column.name, score, is_computed, is_described, models, names)
-            )
-        return sorted(needs, key=lambda need: -need.score)
+            needs.append(Need(model, column.name, score, is_computed, is_described, models, names))
+        return sorted(needs, key=lambda need: (-need.score, need.model, need.column))
 
     def ranking(self) -> list[Need]:
         """The project's own columns that something reads and that no contract covers."""
-        needs = []
+        bare = []
         for node in self._project.nodes.values():
             if can_have_contract(node) and is_own(node, self._project):
                 contract = self._contracts.datasets.get(node.name)
                 names = (*self._traced[node.name], *map(loosely, node.catalog or ()))
-                columns = {loosely(name): Column(name) for name in reversed(names)}
+                columns = {name: Column(name) for name in names}
                 columns |= {loosely(name): column for name, column in node.columns.items()}
-                bare = [c for c in columns.values() if not (contract and contract.covers(c.name))]
-                needs += [need for need in self.needs(node, bare) if need.score]
-        return sorted(needs, key=lambda need: (-need.score, need.model, need.column))
+                bare += [
+                    (node.name, column)
+                    for column in columns.values()
+                    if not (contract and contract.covers(column.name))
+                ]
+        return [need for need in self.needs(bare) if need.score]
 
     def consumers(self, node: Node, needs: list[Need]) -> list[ConsumerFields]:
+        rows = node.name, None
+        reached = sorted(self._flow.consumers_reached({rows})[rows])
         return [
             ConsumerFields(
                 each.name,
@@ -108,7 +114,7 @@ class Survey:
                 each.owner,
                 sorted(need.column for need in needs if each.name in need.consumers),
             )
-            for each in self._readers.consumers(node.name, None)
+            for each in (self._project.consumers[at] for at in reached)
         ]
 
     def _points(self, consumer: str) -> int:

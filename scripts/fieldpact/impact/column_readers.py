@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from dataclasses import dataclass, replace
 
-from fieldpact.artifacts.project import Consumer, Project
+from fieldpact.artifacts.project import Consumer, Project, loosely
 from fieldpact.contracts.model import Contracts
 from fieldpact.impact.graph import field_graph
 from fieldpact.impact.graph_model import Edge, FieldGraph
@@ -30,9 +30,9 @@ class Readership:
 def readership(project: Project, contracts: Contracts, progress: Progress = None) -> Readership:
     # In the graph, an exposure could not be told from a model of the same name.
     graph = field_graph(replace(project, consumers=[]), contracts, progress)
-    flow = _Flow(graph, project, contracts)
+    flow = Flow(graph, project, contracts)
     starts = {
-        (node.name, column): (node.name, _loosely(column))
+        (node.name, column): (node.name, loosely(column))
         for node in project.nodes.values()
         for column in node.columns
     }
@@ -47,11 +47,7 @@ def readership(project: Project, contracts: Contracts, progress: Progress = None
     return Readership(columns, graph.unanalysed)
 
 
-def _loosely(column: str) -> str:
-    return column.lower().strip('"`')
-
-
-class _Flow:
+class Flow:
     """Both tables are keyed by what is read: a column, ANY for all of them, or null for rows."""
 
     def __init__(self, graph: FieldGraph, project: Project, contracts: Contracts) -> None:
@@ -62,11 +58,11 @@ class _Flow:
             column = ANY if edge.target_model in unanalysed else edge.source_column
             self._edges[edge.source_model, None].append(edge)
             if column is not None:
-                self._edges[edge.source_model, _loosely(column)].append(edge)
+                self._edges[edge.source_model, loosely(column)].append(edge)
         rules = Side(project).rules
         for at, consumer in enumerate(project.consumers):
             for reading in consumer_readings(consumer, contracts, rules):
-                names = (ANY,) if reading.columns is None else map(_loosely, reading.columns)
+                names = (ANY,) if reading.columns is None else map(loosely, reading.columns)
                 for name in (None, *names):
                     self._consumers[reading.model, name].add(at)
 
@@ -75,7 +71,7 @@ class _Flow:
         if column is None:
             return {(edge.target_model, None) for edge in self._edges[field]}
         return {
-            (edge.target_model, column if target == ANY else target and _loosely(target))
+            (edge.target_model, column if target == ANY else target and loosely(target))
             for edge in (*self._edges[field], *self._edges[model, ANY])
             for target in (edge.target_column,)
         }
