@@ -64,7 +64,7 @@ def _row_terms(node: Node, contract: Contract, tests: Tests) -> Iterator[tuple[s
 
 def missing_owners(subject: Subject) -> Iterator[Problem]:
     for node, contract in subject.datasets():
-        covered = [None] if contract.whole else list(contract.columns)
+        covered: list[str | None] = [None] if contract.whole else [*contract.columns]
         if not all(any(map(str.strip, contract.semantic_owners(name))) for name in covered):
             message = f"`{node.name}` has a contract and no owner to sign a change of meaning."
             action = 'Add `owners: {semantic: "@team"}` to its `config.meta.fieldpact`.'

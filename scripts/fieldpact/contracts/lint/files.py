@@ -33,6 +33,6 @@ def project_files(root: Path) -> tuple[str, list[tuple[str, Path]]]:
         for entry in map(str, written if isinstance(written, list) else [written]):
             # Jinja chooses among the folders that it quotes.
             for folder in re.findall(r"""['"]([^'"]+)['"]""", entry) if "{{" in entry else [entry]:
-                files |= {file: kind for file in sorted((root / folder).rglob("*"))}
+                files |= dict.fromkeys(sorted((root / folder).rglob("*")), kind)
     visible = [(kind, f) for f, kind in files.items() if f.is_file() and f.name[0] not in ".#~"]
     return str(settings.get("name") or ""), visible

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -13,7 +14,7 @@ _IGNORE = re.compile(r"#\s*fieldpact:\s*ignore\s+(.*)")
 class Lines:
     def __init__(self, file: Path) -> None:
         content = file.read_bytes()
-        self._root = yaml.compose(content, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        self._root: Any = yaml.compose(content, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         self._text = content.decode("utf-8", "replace").splitlines()
 
     def find(self, starts: list[Keys], keys: Keys) -> int:

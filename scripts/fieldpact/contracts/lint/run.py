@@ -45,7 +45,11 @@ def lint_files(
         line = lines.find(written.places[id(holder), column], keys)
         if not lines.ignores(line, rule):
             findings.append(Finding(os.path.relpath(holder.yaml_file), line, rule, message, action))
-    findings += [_unreadable(file, error) for file, error in written.unreadable.items()]
+    for file, error in written.unreadable.items():
+        if _may_hold_contracts(file):
+            findings.append(_unreadable(file, error))
+        else:  # dbt lets some of this pass, such as a key written twice
+            notes.append(f"{os.path.relpath(file)} was skipped. {_unreadable(file, error).message}")
     return Result(findings, count, notes)
 
 
@@ -82,6 +86,14 @@ def _problems(
             "Run `dbt docs generate` first to check them too."
         )
     return problems, len(contracts.datasets) + len(contracts.consumers), notes
+
+
+def _may_hold_contracts(file: Path) -> bool:
+    try:
+        with file.open("rb") as lines:
+            return any(b"fieldpact" in line for line in lines)
+    except OSError:
+        return True
 
 
 def _unreadable(file: Path, error: UserError) -> Finding:

@@ -43,6 +43,8 @@ def from_odcs(path: Path, source: str | None = None) -> tuple[Mapping, list[Loss
         else:
             if physical not in (None, entry["name"]):
                 entry["config"]["alias"] = physical
+            if kind == "model" and (versioned := re.fullmatch(r"(.+)\.v(\d+)", entry["name"])):
+                entry |= {"name": versioned[1], "versions": [{"v": int(versioned[2])}]}
             section = f"{kind}s" if kind in ("seed", "snapshot") else "models"
             sections.setdefault(section, []).append(entry)
         table.finish()
