@@ -35,6 +35,7 @@ class Field(Struct, omit_defaults=True):
     examples: Facts = []
     counter_examples: Facts = []
     deprecation: str = ""
+    replacements: list[int] = []
     mark: str = ""  # "changed" or "affected"
     changes: list[int] = []  # those made here
     impacts: list[str] = []  # sentences on those that reach it

@@ -52,6 +52,16 @@ def _define_node(atlas: Atlas, node: Node, contract: Contract | None, rules: Rul
             field.is_contracted = True
             field.facts += _stated(Owner=", ".join(contract.semantic_owners(written)))
             _define_terms(field, contract.column(written) or ColumnContract())
+        if contract and (notice := contract.deprecation(written)):
+            found = (_named(atlas, node.name, each) for each in notice.replacements.values())
+            field.replacements = [each for each in dict.fromkeys(found) if each is not None]
+
+
+def _named(atlas: Atlas, own_model: str, name: str) -> int | None:
+    """The column that `column` or `model.column` names."""
+    model, _, column = name.lower().rpartition(".")
+    columns = atlas.columns.get(name[: len(model)] or own_model, {})
+    return next((at for key, at in columns.items() if key and key.lower() == column), None)
 
 
 def _define_terms(field: Field, terms: ColumnContract) -> None:

@@ -2,7 +2,7 @@
 
 const LINE = 22; // pixels, as in style.css
 const CHARACTER = 7.3;
-const SMALLEST_FIT = 0.62;
+const SMALLEST_FIT = 0.7;
 let drawn = { links: new Map(), width: 0, height: 0 };
 
 // At most `limit` cards, and a third as many fields on each. `wanted` has the nearest first.
@@ -23,7 +23,8 @@ const lineText = (field) => field.name ?? (field.isRows ? "(rows)" : field.table
 
 function layOut(cards, shownEdges) {
   const layout = new dagre.graphlib.Graph();
-  layout.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 6, ranksep: 44, marginx: 16, marginy: 16 });
+  const ranksep = Math.min(160, 36 + shownEdges.length / 2); // many edges need room to fan out
+  layout.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 6, ranksep, marginx: 16, marginy: 16 });
   for (const card of cards.values()) {
     const texts = card.shown.map((field) => lineText(field).length + (field.mark ? 2 : 0));
     card.width = 22 + CHARACTER * Math.min(48, Math.max(10, card.table.name.length, ...texts));

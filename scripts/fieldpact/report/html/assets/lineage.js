@@ -56,4 +56,7 @@ function surroundings(start, followsRows) {
   return [...found];
 }
 
-const fieldLink = (field) => [html("a", { href: `#${field.address}` }, field.label), badge(field.mark)];
+function fieldLink(field) {
+  const name = [field.table.name, field.name && [html("wbr", {}), `.${field.name}`]];
+  return [html("a", { href: `#${field.address}` }, name), badge(field.mark)];
+}

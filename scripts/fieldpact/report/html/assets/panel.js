@@ -63,6 +63,8 @@ function fieldPanel(field) {
     description(field.name ? field.description : table.description),
     factList(field.name ? field.facts : table.facts),
     field.name && !field.is_contracted && aside("This column has no contract."),
+    section("Replaced by", field.replacements, (number) => fieldLink(fields[number])),
+    section("Replaces", fields.filter((old) => old.replacements?.some((at) => fields[at] === field)), fieldLink),
     section("Changed", field.changes, (number) => changeBlock(report.changes[number])),
     section("Affected", field.impacts, prose),
     section("Examples", field.examples, example),

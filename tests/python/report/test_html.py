@@ -1,0 +1,173 @@
+"""The HTML report, in a real browser."""
+
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from browser import chromium, watched_page
+from checkout.bench import generated
+from dbt_runs import copy_checkout, run_dbt
+from fieldpact.cli.main import main
+from projects import manifest, meta, write
+
+STAGING = "select id, amount > 0 as paid, note from {{ source('shop', 'payments') }}"
+MARKUP = "</script><!-- <img src=x> <b>$data</b> `a` & \u2028 é"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Runs a command and opens its page, which must raise no error and ask for nothing."""
+    page, file = watched_page(browser), tmp_path / "report.html"
+
+    def run(*arguments, at="", exit_code=0):
+        result = CliRunner().invoke(main, [*map(str, arguments), "--format", "html"])
+        assert result.exit_code == exit_code, result.stderr or result.exception
+        file.write_bytes(result.stdout_bytes)
+        page.goto(f"{file.as_uri()}#{at}")
+        return page
+
+    yield run
+    page.close()
+    assert page.errors == []
+    assert {url.partition("#")[0] for url in page.requested} == {file.as_uri()}
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    project = copy_checkout(tmp_path_factory.mktemp("reference"))
+    compiled = run_dbt(project, "compile")
+    assert compiled.returncode == 0, compiled.output
+    return project / "target"
+
+
+def shop(staging=STAGING, report="select id from {{ ref('stg') }} where paid", **parts):
+    models = {"stg": staging, "orders": "select id, paid from {{ ref('stg') }}", "paying": report}
+    exposures = {
+        "revenue": {"depends_on": ["orders"]} | meta(fields={"orders": ["paid"]}),
+        "order_count": {"depends_on": ["orders"]} | meta(fields={"orders": ["id"]}),
+        "mailing": {"depends_on": ["paying"]},
+    }
+    return manifest(models, sources=["shop.payments"], **{"exposures": exposures} | parts)
+
+
+def drawn(page, selector=".card a"):
+    return {link.get_attribute("href")[1:] for link in page.locator(selector).all()}
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def tab_to(page, href):
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        if page.locator(":focus").get_attribute("href") == href:
+            return page.keyboard.press("Enter")
+    raise AssertionError(f"Tab does not reach {href}")
+
+
+def test_a_keyboard_finds_provider_success_and_goes_on_to_the_training_set(opened, reference):
+    page = opened("lineage", reference)
+    page.keyboard.type("/provider_success")
+    page.keyboard.press("Enter")
+    expect(region(page, "Counter-examples")).to_contain_text("provider timed out")
+    expect(region(page, "Counter-examples")).to_contain_text("never true when error_type = ")
+    assert page.url.endswith("#tool_call_events/provider_success")
+    assert "@ops_provider_health_dashboard" in drawn(page)
+    expect(page.locator(".card.seed b", has_text="raw_tool_calls")).to_have_count(1)
+
+    # The training set still reads the column that this one replaces.
+    tab_to(page, "#tool_call_events/success")
+    expect(page.locator(".notice")).to_contain_text("Deprecated")
+    tab_to(page, "#tool_call_events/success&@rerank_daily_training_set")
+    expect(page.locator(".card")).to_have_count(2)
+    for key in ("g", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("h1")).to_have_text("rerank_daily_training_set")
+    expect(page.locator("#panel")).to_contain_text("search-ml")
+
+
+def test_the_page_marks_just_what_the_json_reports(opened, reference, tmp_path):
+    head = shutil.copytree(reference, tmp_path / "head") / "manifest.json"
+    document = json.loads(head.read_bytes())
+    node = document["nodes"]["model.fieldpact.tool_call_events_candidate"]
+    for key in ("raw_code", "compiled_code"):
+        node[key] = node[key].replace("'OK' and result_usable", "'OK' or request_valid")
+    head.write_text(json.dumps(document))
+    told = CliRunner().invoke(main, ["diff", str(reference), str(head), "--format", "json"])
+    report = json.loads(told.stdout)
+
+    page = opened("diff", reference, head, exit_code=1)
+    expect(page.locator("#headline")).to_contain_text("Blocked")
+    changed = {"tool_call_events_candidate/success"}
+    reached = {"/".join(filter(None, (i["model"], i["column"]))) for i in report["impacts"]}
+    consumers = {f"@{each['name']}" for each in report["consumers"]}
+    assert drawn(page, ".card .changed") == changed
+    assert drawn(page, ".card .affected") == (reached | consumers) - changed
+    page.locator(".card").get_by_label("rerank_daily_training_set").click()
+    expect(region(page, "Affected")).to_contain_text("success changes its meaning")
+
+
+def test_row_edges_are_told_apart_and_can_be_left_out(opened, tmp_path):
+    page = opened("lineage", write(tmp_path / "a", shop()), at="stg/paid")
+    by_value = {"shop.payments/amount", "stg/paid", "orders/paid", "@revenue"}
+    assert drawn(page) == by_value | {"paying", "@mailing"}
+    assert (page.locator("path.value").count(), page.locator("path.row").count()) == (3, 2)
+    page.get_by_label("Follow rows").uncheck()
+    assert drawn(page) == by_value
+
+
+def test_a_removed_column_keeps_its_contract_and_its_readers(opened, tmp_path):
+    paid = {"description": "Money came in."} | meta(negative_examples=[{"case": "a refund"}])
+    base = write(tmp_path / "base", shop(yaml={"stg": {"columns": {"paid": paid}}}))
+    head = write(tmp_path / "head", shop(STAGING.replace("amount > 0 as paid, ", "")))
+    page = opened("diff", base, head, at="stg/paid", exit_code=1)
+    expect(page.locator("#panel")).to_contain_text("Money came in.")
+    expect(region(page, "Counter-examples")).to_contain_text("a refund")
+    expect(region(page, "Consumers reached")).to_contain_text("revenue")
+
+
+def test_what_could_not_be_analysed_may_read_every_column(opened, tmp_path):
+    unreadable = shop(report="select from from {{ ref('stg') }} ((")
+    page = opened("lineage", write(tmp_path / "a", unreadable), at="stg/note")
+    assert {"paying", "@mailing"} <= drawn(page, ".card a")
+    assert page.locator("path.unknown").count() == 1
+    page.locator(".untraced a").click()
+    expect(page.locator(".notice")).to_contain_text("paying could not be analysed")
+
+
+def test_a_consumer_with_the_name_of_a_model_is_kept_apart(opened, tmp_path):
+    exposures = {"paying": {"depends_on": ["orders"]} | meta(fields={"orders": ["id"]})}
+    page = opened("lineage", write(tmp_path / "a", shop(exposures=exposures)), at="orders/id")
+    assert drawn(page) == {"shop.payments/id", "stg/id", "orders/id", "@paying"}
+
+
+def test_names_and_descriptions_stay_text(opened, tmp_path):
+    name = "<i>a/b&c#%é</i>"
+    column = {"description": MARKUP, "quote": True} | meta(negative_examples=[{"case": MARKUP}])
+    document = manifest({"m": f'select 1 as "{name}"'}, yaml={"m": {"columns": {name: column}}})
+    page = opened("lineage", write(tmp_path / "a", document), at="gone/for%good")
+    expect(page.locator(".notice")).to_contain_text("nothing at that link")
+    page.get_by_role("combobox").fill("IMG")
+    page.get_by_role("option").click()
+    page.reload()
+    expect(page.locator("h1")).to_have_text(name)
+    assert page.locator(".description").text_content() == MARKUP
+    assert page.locator("img, #panel b, #panel i, .card a i").count() == 0
+
+
+def test_a_large_graph_says_what_it_leaves_out(opened, tmp_path):
+    generated.write(tmp_path / "a/manifest.json", 60)
+    page = opened("impact", generated.HUB_COLUMN, "--artifacts", tmp_path / "a")
+    expect(page.locator("#extent")).to_have_text("The nearest 24 of 38 tables")
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator(".card")).to_have_count(38)
