@@ -255,3 +255,9 @@ def test_a_weaker_contract_waits_for_the_owner_that_the_base_names(path, value, 
 )
 def test_a_contract_as_strong_as_before_passes(path, value):
     assert report_on(put(path, value), given=STRICT).verdict == "pass"
+
+
+@pytest.mark.parametrize("name", ['"Settled"', "`settled`"])
+def test_a_description_under_a_quoted_name_defines_an_added_column(name):
+    described = (put(f"columns.{name}", {}), put(f"descriptions.{name}", "The bank has paid."))
+    assert "added-undefined" not in levels(report_on(ADD[0], *described, version("1.10.0")))
