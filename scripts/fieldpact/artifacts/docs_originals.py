@@ -4,7 +4,7 @@
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -15,10 +15,11 @@ from fieldpact.errors import UserError
 KEY = "fieldpact_docs"  # in `metadata.env`, where dbt's schema allows any string
 VERSION = 1
 REMEDY = "run `dbt docs generate` to renew it, then this command again."
+Section = Literal["nodes", "sources", "exposures"]
 
 
 class Original(msgspec.Struct, array_like=True):
-    section: str  # `nodes`, `sources` or `exposures`
+    section: Section
     unique_id: str
     column: str | None
     description: str | None
@@ -41,8 +42,8 @@ def read_originals(env: dict[str, Any] | None, path: Path) -> list[Original]:
 
 def restore(manifest: raw.Manifest, path: Path) -> None:
     for original in read_originals(manifest.metadata.env, path):
-        entry = (getattr(manifest, original.section, None) or {}).get(original.unique_id)
-        if entry is not None and original.column is not None:
-            entry = (entry.columns or {}).get(original.column)
+        entry = (getattr(manifest, original.section) or {}).get(original.unique_id)
+        if original.column is not None:
+            entry = (getattr(entry, "columns", None) or {}).get(original.column)
         if entry is not None:
             entry.description, entry.meta = original.description, original.meta

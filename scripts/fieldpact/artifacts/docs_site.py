@@ -4,14 +4,21 @@ import json
 import re
 import shlex
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 
-from fieldpact.artifacts.docs_originals import KEY, REMEDY, VERSION, Original, read_originals
+from fieldpact.artifacts.docs_originals import (
+    KEY,
+    REMEDY,
+    VERSION,
+    Original,
+    Section,
+    read_originals,
+)
 from fieldpact.errors import UserError
 
-SECTIONS = ("nodes", "sources", "exposures")
+SECTIONS = get_args(Section)
 CONSUMER_SECTIONS = ("exposures", "metrics", "semantic_models")
 INLINE_DATA = re.compile(rb'"(MANIFEST|CATALOG)\.JSON INLINE DATA"')
 

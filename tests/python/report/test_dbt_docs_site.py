@@ -1,0 +1,122 @@
+"""The reference project's docs, from real dbt, in a real browser."""
+
+import json
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from browser import chromium, watched_page
+from dbt_runs import copy_checkout, run_dbt, write_files
+from fieldpact_runs import json_report
+from local_server import LocalServer, Reply
+
+# dbt's own page asks for these placeholders as if they were files, with or without our edits.
+DBT_PLACEHOLDERS = ("getIcon(", "favicon.ico")
+MARKUP = (
+    "1. </script><img src=x> **b** _i_ `c` [l](#x) ~~s~~ &amp; a\\|b $5 https://a.invalid a@b.co"
+)
+WHEN = "note = '</script><b>*x*</b> &lt;'"
+EXAMPLES = [{"case": MARKUP, "when": WHEN}, {"case": "- tick", "when": "`a` = '<i>'"}]
+NOTE = {"name": "note", "config": {"meta": {"fieldpact": {"negative_examples": EXAMPLES}}}}
+
+
+class Files(LocalServer):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+
+    def answer(self, request):
+        path = self.folder / request.path.lstrip("/")
+        kind = "text/html" if path.suffix == ".html" else "application/json"
+        if any(name in request.path for name in DBT_PLACEHOLDERS):
+            return Reply(headers={"Cache-Control": "max-age=60"})
+        if not path.is_file():
+            return Reply(status=404)
+        return Reply(path.read_text("utf-8"), headers={"Content-Type": f"{kind}; charset=utf-8"})
+
+
+@pytest.fixture(scope="module")
+def target(tmp_path_factory):
+    project = copy_checkout(tmp_path_factory.mktemp("docs"))
+    notes = json.dumps({"models": [{"name": "notes", "columns": [NOTE]}]})
+    write_files(project, {"models/notes.sql": "select '' as note", "models/notes.yml": notes})
+    generated = run_dbt(project, "docs", "generate", "--static")
+    assert generated.returncode == 0, generated.output
+    shutil.copytree(project / "target", project / "before")
+    code, report = json_report("docs", project / "target")
+    assert (code, report["unanalysed"]) == (0, [])
+    return project / "target"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@contextmanager
+def opened(browser, target, name):
+    with Files(target) as server:
+        page = watched_page(browser)
+        page.goto(f"{server.url}/{name}")
+        yield page
+        assert page.errors == []
+        page.close()
+    fetched_manifest = any(request.path == "/manifest.json" for request in server.requests)
+    assert fetched_manifest == (name == "index.html")
+
+
+def row(page, column):
+    return page.locator("tr.column-row").filter(has=page.get_by_text(column, exact=True))
+
+
+def entry(page, column):
+    row(page, column).click()
+    return row(page, column).locator("xpath=following-sibling::tr[1]")
+
+
+@pytest.mark.parametrize("name", ["index.html", "static_index.html"])
+def test_an_analyst_reads_provider_success_and_finds_the_training_set(browser, target, name):
+    with opened(browser, target, name) as page:
+        page.locator("[marked]").get_by_role("link", name="tool_call_events").first.click()
+        shown = entry(page, "provider_success")
+        for words in (
+            "a business success that we could parse",
+            "usable answer: is true when provider_status = 'OK' and result_usable",
+            "provider timed out: never true when error_type = 'timeout'",
+            "stale cache hit: never true (not tested)",
+            "@acme/tool-data",
+            "2.1.0",
+            "ops_provider_health_dashboard: dashboard, owned by analytics, high criticality",
+        ):
+            expect(shown).to_contain_text(words)
+        assert "negative_examples" not in page.inner_text("body")
+        # The labels are made from `result_usable`. The way to them is the deprecation notice.
+        expect(shown).not_to_contain_text("rerank_daily_training_set")
+        expect(row(page, "success")).to_contain_text("DEPRECATED, to be removed after 2027-03-31")
+        shown = entry(page, "success")
+        expect(shown).to_contain_text("provider_success for metrics")
+        replacement = shown.locator("li", has_text="for training")
+        replacement.get_by_role("link", name="rerank_training_labels").click()
+        labels = entry(page, "label_for_rerank")
+        labels.get_by_role("link", name="rerank_daily_training_set").click()
+        expect(page.get_by_text("Trains the model that ranks tools")).to_be_visible()
+
+
+def test_what_a_contract_says_stays_text(browser, target):
+    with opened(browser, target, "static_index.html#!/model/model.fieldpact.notes") as page:
+        items = entry(page, "note").locator("[marked] li")
+        expect(items).to_have_text(
+            [f"{MARKUP}: never true when {WHEN}", "- tick: never true when `a` = '<i>'"]
+        )
+        assert items.locator(":not(code, span)").count() == 0
+
+
+def test_diff_sees_no_change_from_the_manifest_or_from_its_snapshot(target, monkeypatch):
+    monkeypatch.chdir(target.parent)
+    assert json_report("snapshot", "target", "--env", "prod")[0] == 0
+    for sides in (("before", "target"), ("prod@latest", "before")):
+        code, report = json_report("diff", *sides)
+        assert (code, report["changes"], report["notes"]) == (0, [], [])
