@@ -9,9 +9,9 @@ NodeKind = Literal["model", "source", "seed", "snapshot", "analysis", "external"
 ConsumerKind = Literal["exposure", "metric", "semantic_model", "script"]
 
 
-def loosely(column: str) -> str:
+def loosely(column: str | None) -> str:
     """YAML, tests and SQL may differ in a name's case and quotes."""
-    return column.strip('"`').lower()
+    return (column or "").strip('"`').lower()
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-from fieldpact.artifacts.column_names import loosely
+from fieldpact.artifacts.project import loosely
 from fieldpact.errors import UserError
 from fieldpact.evidence.figures import read_table
 from fieldpact.evidence.jobs import Affected, Sides, affected_by

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fieldpact.artifacts.column_names import loosely
-from fieldpact.artifacts.project import Node, Project
+from fieldpact.artifacts.project import Node, Project, loosely
 from fieldpact.contracts.model import Contracts
 from fieldpact.contracts.schema import as_list
 from fieldpact.evidence import plans

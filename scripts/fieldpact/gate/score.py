@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-from fieldpact.artifacts.column_names import loosely, words_in
-from fieldpact.artifacts.project import DataTest
+from fieldpact.artifacts.project import DataTest, loosely
+from fieldpact.artifacts.words import words_in
 from fieldpact.gate.model import Context, Score, ScorePart
 from fieldpact.gate.phrases import count
 from fieldpact.impact.model import Change

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from fieldpact.artifacts.column_names import loosely
-from fieldpact.artifacts.project import Node, Project
+from fieldpact.artifacts.project import Node, Project, loosely
 from fieldpact.contracts.model import Contracts
 from fieldpact.history.owners import owners_of
 from fieldpact.history.reports import Entry, stopped_by_month

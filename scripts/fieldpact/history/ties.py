@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from fieldpact.artifacts.column_names import loosely, words_in
-from fieldpact.artifacts.project import DataTest, Node, Project
+from fieldpact.artifacts.project import DataTest, Node, Project, loosely
+from fieldpact.artifacts.words import words_in
 from fieldpact.history.saved_report import SavedImpact, SavedReport
 from fieldpact.impact.model import label
 

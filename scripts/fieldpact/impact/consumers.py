@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from fieldpact.artifacts.column_names import loosely
-from fieldpact.artifacts.project import Consumer, Project
+from fieldpact.artifacts.project import Consumer, Project, loosely
 from fieldpact.contracts.model import Contracts
 from fieldpact.contracts.schema import ConsumerContract, as_list
 from fieldpact.errors import did_you_mean

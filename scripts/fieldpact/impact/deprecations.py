@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fieldpact.artifacts.column_names import loosely
+from fieldpact.artifacts.project import loosely
 from fieldpact.contracts.model import Contracts
 from fieldpact.impact import schemas
 from fieldpact.impact.consumers import reached_consumers

@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from fieldpact.artifacts.column_names import loosely
-from fieldpact.artifacts.project import DataTest, Project
+from fieldpact.artifacts.project import DataTest, Project, loosely
 from fieldpact.contracts.model import Contracts
 from fieldpact.impact.model import Change
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fieldpact.artifacts.column_names import loosely
+from fieldpact.artifacts.project import loosely
 from fieldpact.gate.contracted import Reached
 from fieldpact.gate.model import Context, Finding, Level
 from fieldpact.gate.phrases import listed

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from fieldpact.artifacts.column_names import loosely
+from fieldpact.artifacts.project import loosely
 from fieldpact.errors import UserError, did_you_mean
 from fieldpact.intake.model import SAMPLES_SHOWN, Sample, Terms
 from fieldpact.intake.rows import History, Rows

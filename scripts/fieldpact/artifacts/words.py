@@ -1,13 +1,8 @@
-"""Finding a column by its name, where no dialect says how names compare."""
+"""The columns that some text may name, where it cannot be parsed."""
 
 import json
 import re
 from typing import Any
-
-
-def loosely(name: str | None) -> str:
-    """YAML spells a column with or without its quotes, and in any case."""
-    return (name or "").strip('"`').lower()
 
 
 def words_in(value: Any) -> set[str]:
