@@ -20,20 +20,20 @@ def host(request):
 
 
 @pytest.fixture(scope="session")
-def unsigned_reports():
+def comparisons():
     return {}
 
 
 @pytest.fixture
-def run(host, tmp_path, waits, unsigned_reports, monkeypatch):
+def run(host, tmp_path, waits, comparisons, monkeypatch):
     """The real analysis runs once for each change, however often the command does."""
-    runs, judge = CommentRuns(host, tmp_path), analysis._judge
+    runs, compare = CommentRuns(host, tmp_path), analysis._compared
 
-    def judge_once(*arguments):
+    def compare_once(*arguments):
         change = (runs.owner, runs.logic, runs.version)
-        if change not in unsigned_reports:
-            unsigned_reports[change] = judge(*arguments)
-        return unsigned_reports[change]
+        if change not in comparisons:
+            comparisons[change] = compare(*arguments)
+        return comparisons[change]
 
-    monkeypatch.setattr(analysis, "_judge", judge_once)
+    monkeypatch.setattr(analysis, "_compared", compare_once)
     return runs
