@@ -27,7 +27,7 @@ def lint_paths(paths: tuple[Path, ...], artifacts: Path | None) -> Result:
         elif roots := project_roots(path):
             for root in roots:
                 wanted.setdefault(root, []).append(path.resolve())
-        elif path.suffix in YAML_SUFFIXES:
+        elif path.suffix.lower() in YAML_SUFFIXES:
             alone = YamlProject("", [("model", path)])
             results.append(lint_files(alone, None, _tracer(None), read_condition))
         else:
@@ -54,7 +54,7 @@ def _lint_project(root: Path, within: list[Path], artifacts: Path | None) -> Res
             notes.append(f"The artifacts were left out: {error.what}")
     name, files = project_files(root)
     listed = {file for _, file in files}
-    named = [path for path in within if path.suffix in YAML_SUFFIXES and path not in listed]
+    named = [path for path in within if path.suffix.lower() in YAML_SUFFIXES and path not in listed]
     files += [("model", path) for path in named if path.parent != root]
     result = lint_files(YamlProject(name, files), compiled, _tracer(compiled), read_condition)
     findings = result.findings

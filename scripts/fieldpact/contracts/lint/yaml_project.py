@@ -24,7 +24,7 @@ class YamlProject:
             if file.suffix in (".sql", ".py", ".csv"):
                 self._add_code(kind, file)
         for _, file in files:
-            if file.suffix in YAML_SUFFIXES:
+            if file.suffix.lower() in YAML_SUFFIXES:
                 try:
                     self._add_yaml(_mapping(read_yaml(file)), str(file))
                 except UserError as error:
