@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 def read_contracts(project: Project, strict: bool = True) -> Contracts:
     """Without `strict`, invalid keys are dropped, so that a pull request can mend its base."""
     contracts = Contracts()
-    names = _Names(project)
+    names = DatasetNames(project)
     problems: list[str] = []
 
     def complainer(kind: str, name: str, file: str) -> Complain:
@@ -24,18 +24,18 @@ def read_contracts(project: Project, strict: bool = True) -> Contracts:
 
     for node in project.nodes.values():
         complain = complainer(node.kind, node.name, node.yaml_file or node.file)
-        if contract := _node_contract(node, names, complain):
+        if contract := node_contract(node, names, complain):
             contracts.datasets[node.name] = contract
     for consumer in project.consumers:
         complain = complainer(consumer.kind, consumer.name, consumer.yaml_file)
-        if terms := _consumer_contract(consumer, names, complain):
+        if terms := consumer_contract(consumer, names, complain):
             contracts.consumers[consumer.name] = terms
     if problems and strict:
         raise _refusal(project, problems)
     return contracts
 
 
-class _Names:
+class DatasetNames:
     """Finds the nodes that a name in the YAML means."""
 
     def __init__(self, project: Project) -> None:
@@ -83,7 +83,7 @@ class _Names:
         return {node: valid for node, versions in resolved if (valid := version_range(versions))}
 
 
-def _node_contract(node: Node, names: _Names, complain: Complain) -> Contract | None:
+def node_contract(node: Node, names: DatasetNames, complain: Complain) -> Contract | None:
     dataset = read_block(node, DatasetContract, "", complain)
     columns = {
         name: terms
@@ -96,8 +96,8 @@ def _node_contract(node: Node, names: _Names, complain: Complain) -> Contract | 
     return Contract(dataset, columns)
 
 
-def _consumer_contract(
-    consumer: Consumer, names: _Names, complain: Complain
+def consumer_contract(
+    consumer: Consumer, names: DatasetNames, complain: Complain
 ) -> ConsumerContract | None:
     declared = read_block(consumer, ConsumerContract, "", complain)
     terms = declared or ConsumerContract()
@@ -116,7 +116,7 @@ def _consumer_contract(
     return terms if declared or fields else None
 
 
-def _referenced_columns(consumer: Consumer, names: _Names) -> list[tuple[str, list[str]]]:
+def _referenced_columns(consumer: Consumer, names: DatasetNames) -> list[tuple[str, list[str]]]:
     """Elementary's entries. One whose `node` is missing or unknown applies to every parent."""
     entries: Any = consumer.meta.get("referenced_columns")
     found = []

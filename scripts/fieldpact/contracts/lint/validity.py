@@ -5,18 +5,18 @@ import re
 from fieldpact.artifacts.project import Consumer, Node, Project
 from fieldpact.contracts.lint.model import Problem
 from fieldpact.contracts.model import Contracts
-from fieldpact.contracts.read import _consumer_contract, _Names, _node_contract
+from fieldpact.contracts.read import DatasetNames, consumer_contract, node_contract
 
 
 def read_leniently(project: Project) -> tuple[Contracts, list[Problem]]:
-    contracts, names, problems = Contracts(), _Names(project), []
+    contracts, names, problems = Contracts(), DatasetNames(project), []
     complaints: list[str] = []
     holders: list[Node | Consumer] = [*project.nodes.values(), *project.consumers]
     for holder in holders:
         if isinstance(holder, Consumer):
-            if terms := _consumer_contract(holder, names, complaints.append):
+            if terms := consumer_contract(holder, names, complaints.append):
                 contracts.consumers[holder.name] = terms
-        elif contract := _node_contract(holder, names, complaints.append):
+        elif contract := node_contract(holder, names, complaints.append):
             contracts.datasets[holder.name] = contract
         # Only dbt can tell what a value with Jinja in it will be.
         problems += [_placed(holder, text) for text in complaints if "{{" not in text]
