@@ -28,10 +28,11 @@ class _Composer(yaml.SafeLoader):
         super().__init__(text)
         self.aliased: set[int] = set()
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
-        event = self.peek_event()  # type: ignore[no-untyped-call]
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event: Any = self.peek_event()  # type: ignore[no-untyped-call]
+        is_alias = isinstance(event, yaml.AliasEvent)
         node = super().compose_node(parent, index)
-        if isinstance(event, yaml.AliasEvent):
+        if is_alias:
             self.aliased.add(id(node))
             return yaml.ScalarNode(_ALIAS, event.anchor, event.start_mark, event.end_mark)
         return node
@@ -129,7 +130,7 @@ class _Editor:
     def _merge_mapping(self, node: yaml.MappingNode, present: Any, wanted: Any, path: str) -> None:
         for name in (name for name in wanted if name in present):
             key, value = next((p for p in node.value if p[0].value == name), (None, None))
-            if value and _is_blank(value) and not node.flow_style:
+            if key and value and _is_blank(value) and not node.flow_style:
                 if _lacks(None, wanted[name]):
                     self._insert_lines(value, wanted[name], key.start_mark.column + 2)
             else:

@@ -31,7 +31,10 @@ def ranking_text(needs: list[Need], unanalysed: list[Unanalysed], colour: bool) 
         lines = [Line("Columns that most need a contract", "bold"), *_needs(needs), Line()]
         lines += [Line(one_line(f"Next: fieldpact init {shlex.quote(needs[0].model)}"), "bold")]
     else:
-        lines = [Line("No model or consumer reads a column that lacks a contract.")]
+        lines = [
+            Line("Nothing reads a column of this project that lacks a contract."),
+            Line("Installed packages are not ranked. Declare other readers as dbt exposures."),
+        ]
     return join_lines([*lines, *_caveat(unanalysed)], colour)
 
 
