@@ -12,7 +12,8 @@ with judged as (
             when events.outcome_source = 'lost' then 'raw_facts_gone'
             when reactions.feedback in ('tool_not_applicable', 'empty_unhelpful_result')
                 then reactions.feedback
-            when events.result_usable and reactions.feedback in ('accepted', 'copied', 'no_followup')
+            when events.provider_success and events.result_usable
+                and reactions.feedback in ('accepted', 'copied', 'no_followup')
                 then 'usable_and_kept'
             else 'no_clear_signal'
         end as label_reason

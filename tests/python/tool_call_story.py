@@ -95,7 +95,7 @@ def release_version_3(folder):
 def label_carelessly(folder):
     """Any accepted call can be positive, in an outage too."""
     labels = folder / "models/tool_calls/rerank_training_labels.sql"
-    replace(labels, "events.result_usable", "events.dispatch_accepted")
+    replace(labels, "provider_success and events.result_usable", "dispatch_accepted")
     replace(labels, "outages.event_id is not null", "false")
 
 

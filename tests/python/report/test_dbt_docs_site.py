@@ -93,8 +93,9 @@ def test_an_analyst_reads_provider_success_and_finds_the_training_set(browser, t
         ):
             expect(shown).to_contain_text(words)
         assert "negative_examples" not in page.inner_text("body")
-        # The labels are made from `result_usable`. The way to them is the deprecation notice.
-        expect(shown).not_to_contain_text("rerank_daily_training_set")
+        shown.get_by_role("link", name="rerank_daily_training_set").click()
+        expect(page.get_by_text("Trains the model that ranks tools")).to_be_visible()
+        page.go_back()
         expect(row(page, "success")).to_contain_text("DEPRECATED, to be removed after 2027-03-31")
         shown = entry(page, "success")
         expect(shown).to_contain_text("provider_success for metrics")

@@ -85,12 +85,10 @@ def test_a_keyboard_finds_provider_success_and_goes_on_to_the_training_set(opene
     assert "@ops_provider_health_dashboard" in drawn(page)
     expect(page.locator(".card.seed b", has_text="raw_tool_calls")).to_have_count(1)
 
-    # The training set still reads the column that this one replaces.
-    tab_to(page, "#tool_call_events/success")
-    expect(page.locator(".notice")).to_contain_text("Deprecated")
-    tab_to(page, "#tool_call_events/success&@rerank_daily_training_set")
-    expect(page.locator(".card")).to_have_count(2)
-    for key in ("g", "ArrowRight", "Enter"):
+    tab_to(page, "#tool_call_events/provider_success&@rerank_daily_training_set")
+    expect(page.locator(".card")).to_have_count(4)
+    assert "rerank_training_labels/label_for_rerank" in drawn(page)
+    for key in ("g", *["ArrowRight"] * 3, "Enter"):
         page.keyboard.press(key)
     expect(page.locator("h1")).to_have_text("rerank_daily_training_set")
     expect(page.locator("#panel")).to_contain_text("search-ml")
