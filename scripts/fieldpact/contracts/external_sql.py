@@ -73,4 +73,11 @@ def _text(path: Path, encoding: str) -> str:
         raise UserError(f"{path} is not {encoding} text.", why=f"{error}.", remedy=advice) from None
     if "\0" in text:
         raise UserError(f"{path} is not {encoding} text.", why="It has NUL bytes.", remedy=advice)
+    if "\x1b[" in text:
+        line = text.count("\n", 0, text.index("\x1b[")) + 1
+        raise UserError(
+            f"{path} has a terminal's colour code on line {line}.",
+            why="it would be read as part of a name.",
+            remedy="remove the codes, or save the script again without them.",
+        )
     return text.replace("\ufeff", "").rstrip("\x1a")

@@ -165,6 +165,13 @@ def test_mistakes_in_the_configuration_are_named(config, message, tmp_path):
     assert message in result.stderr
 
 
+def test_a_script_copied_from_a_terminal_is_refused(tmp_path):
+    script = "select amount\nfrom \x1b[32morders\x1b[0m"
+    result = run("lineage", folder(tmp_path, {"jobs/a.sql": script}))
+    assert result.exit_code == 2
+    assert "colour code on line 2" in result.stderr
+
+
 @pytest.mark.parametrize(("entry", "other"), [("a", "b"), ("b", "a")])
 def test_a_change_goes_round_scripts_that_feed_each_other(entry, other, tmp_path):
     scripts = {
