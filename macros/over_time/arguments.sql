@@ -27,6 +27,11 @@
 {% endmacro %}
 
 
+{% macro key_of(node, given) %}
+    {{ return(fieldpact.as_list(given.get('key') or fieldpact.contract_of(node).get('key'))) }}
+{% endmacro %}
+
+
 {# A test that is declared under a column reads its time from that column. #}
 {% macro time_field_of(node, given) %}
     {{ return(given.get('time_field') or given.get('column_name') or fieldpact.contract_of(node).get('time_field')) }}

@@ -9,7 +9,7 @@
     {% endif %}
     {% if 'order_by' in given and 'key' not in given %}
         {% do problems.append('with `order_by`, give the `key` of the thing whose states the rows record.') %}
-    {% elif not (given.get('key') or fieldpact.contract_of(node).get('key')) %}
+    {% elif not fieldpact.key_of(node, given) %}
         {% do problems.append('give a `key`, as an argument or in the contract.') %}
     {% endif %}
     {% do fieldpact.raise_problems(['fieldpact.allowed_transitions: ' ~ problems | join(' ')] if problems else []) %}
@@ -85,7 +85,7 @@
 
 {# A row can take several steps between two runs, so any chain of listed moves passes. #}
 {% macro transitions_watch(relation, node, given) %}
-    {% set key = fieldpact.as_list(given.get('key') or fieldpact.contract_of(node).get('key')) %}
+    {% set key = fieldpact.key_of(node, given) %}
     {% set old = 'max(case when gained < 0 then row_value end) over (partition by row_key)' %}
     {{ return({
         'relation': relation, 'memory': fieldpact.memory_of(given.test, node, key + [given.get('column_name')]),

@@ -9,12 +9,11 @@
     {% endif %}
     {% do given.update(test=model) %}
 
-    {% set stored = fieldpact.stored_column_names(node) %}
-    {% set watch = fieldpact.append_only_watch(relation, node, given, fieldpact.as_list(given.get('columns')) or stored) %}
+    {% set watch = fieldpact.append_only_watch(relation, node, given, fieldpact.watched_columns(node, given)) %}
     {% set before = fieldpact.remembered_columns(watch.memory) %}
     {% if before and before != watch.columns and fieldpact.is_testing() and not fieldpact.is_accepted() %}
         {# The remembered fingerprints are of other columns, so the rows are first judged by those. #}
-        {% set stored_names = stored | map('trim', '"`') | map('lower') | list %}
+        {% set stored_names = fieldpact.stored_column_names(node) | map('trim', '"`') | map('lower') | list %}
         {% set gone = before | map('trim', '"`') | map('lower') | reject('in', stored_names) | list %}
         {% if gone %}
             {% do exceptions.raise_compiler_error(
@@ -34,6 +33,11 @@
 {% endmacro %}
 
 
+{% macro watched_columns(node, given) %}
+    {{ return(fieldpact.as_list(given.get('columns')) or fieldpact.stored_column_names(node)) }}
+{% endmacro %}
+
+
 {# Quoted as the warehouse has them, and sorted, so that a change of their order changes no fingerprint. #}
 {% macro stored_column_names(node) %}
     {% set names = [] %}
@@ -45,7 +49,7 @@
 
 
 {% macro append_only_watch(relation, node, given, columns) %}
-    {% set key = fieldpact.as_list(given.get('key') or fieldpact.contract_of(node).get('key')) %}
+    {% set key = fieldpact.key_of(node, given) %}
     {% set cells = ["''"] %}
     {% for name in columns %}
         {# Each cell is led by its length, so that NULL, '' and text that moves between neighbours all differ. #}
@@ -82,7 +86,7 @@ with {{ fieldpact.memory_differences_sql(watch) }},
 
 
 {% macro describe_append_only(relation, node, given) %}
-    {% set columns = fieldpact.as_list(given.get('columns')) or fieldpact.stored_column_names(node) %}
+    {% set columns = fieldpact.watched_columns(node, given) %}
     {% set sql = fieldpact.append_only_sql(node, fieldpact.append_only_watch(relation, node, given, columns)) if columns else none %}
     {{ return({'column_name': none, 'sql': sql}) }}
 {% endmacro %}
