@@ -45,16 +45,10 @@ def load_analysed(path: Path, config_path: Path | None) -> tuple[Project, Config
     return project, config
 
 
-def judge_change(
-    change: ChangeArguments, collect: Callable[[Report], Approvals] | None = None
-) -> Report:
-    """`collect` is shown the unsigned report, and gives the signatures that a code host holds."""
-    return judged_change(change, collect).report
-
-
 def judged_change(
     change: ChangeArguments, collect: Callable[[Report], Approvals] | None = None
 ) -> Judged:
+    """`collect` is shown the unsigned report, and gives the signatures that a code host holds."""
     approvals = read_approvals(change.approvals) if change.approvals else Approvals()
     with located(change) as (base, head):
         context = _compared(base, head, change.config)

@@ -8,8 +8,7 @@ from pathlib import Path
 import click
 
 from fieldpact.cli.change import ChangeArguments, change_arguments
-from fieldpact.cli.compare import evidence_option
-from fieldpact.cli.options import REPORT_FORMATS, format_option
+from fieldpact.cli.options import REPORT_FORMATS, evidence_option, format_option
 from fieldpact.cli.streams import tell
 from fieldpact.errors import UserError
 
@@ -58,7 +57,7 @@ def comment(
     Example:
       fieldpact comment --git origin/main
     """
-    from fieldpact.cli.analysis import judge_change
+    from fieldpact.cli.analysis import judged_change
     from fieldpact.cli.reporting import finish_with, with_evidence
     from fieldpact.connectors import github_event, gitlab_job
     from fieldpact.connectors.ci_settings import Target, detect_host
@@ -70,7 +69,7 @@ def comment(
 
     connect = github_event.connect if (host or detect_host()) == "github" else gitlab_job.connect
     gate = PullRequestGate(connect(Target(repo, pr, sha)), name, warn_once)
-    report = with_evidence(judge_change(change, gate.collect), evidence)
+    report = with_evidence(judged_change(change, gate.collect).report, evidence)
     try:
         gate.publish(report)
     except UserError:

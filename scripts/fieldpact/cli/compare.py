@@ -8,13 +8,6 @@ import click
 from fieldpact.cli.change import ChangeArguments
 from fieldpact.cli.options import ARTIFACTS, REPORT_FORMATS, config_option, format_option
 
-evidence_option = click.option(
-    "--evidence",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="The JSON of `fieldpact compare`, whose findings join the report.",
-)
-
 
 @click.command(short_help="Compare the data of base and head, on the affected columns.")
 @click.argument("base", type=ARTIFACTS)
@@ -75,7 +68,7 @@ def compare(
     """
     from fieldpact.artifacts.dbt_arguments import read_dbt_arguments
     from fieldpact.artifacts.dbt_process import find_dbt
-    from fieldpact.cli.analysis import judge_change, load_analysed
+    from fieldpact.cli.analysis import judged_change, load_analysed
     from fieldpact.cli.git_sides import project_folder
     from fieldpact.cli.sides import locate
     from fieldpact.cli.streams import emit, tell, wants_colour
@@ -89,7 +82,7 @@ def compare(
 
     if sample is not None and math.isnan(sample):
         raise click.BadParameter("give a number from 0.001 to 100.", param_hint="--sample")
-    report = judge_change(ChangeArguments(base, head, config=config))
+    report = judged_change(ChangeArguments(base, head, config=config)).report
     dbt = find_dbt(project_folder(project_dir), read_dbt_arguments(dbt_args))
     (old, _), (new, _) = load_analysed(base, config), load_analysed(head, config)
     adopt_versioned_names(old, read_contracts(old, strict=False), new)

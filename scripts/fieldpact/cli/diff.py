@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from fieldpact.cli.change import ChangeArguments, change_arguments
-from fieldpact.cli.compare import evidence_option
-from fieldpact.cli.options import REPORT_FORMATS, format_option
+from fieldpact.cli.options import REPORT_FORMATS, evidence_option, format_option
 
 
 @click.command(short_help="Find changes of meaning, and who they reach.")

@@ -39,12 +39,12 @@ def notify(
     Example:
       fieldpact notify --git main --dry-run
     """
-    from fieldpact.cli.analysis import judge_change
+    from fieldpact.cli.analysis import judged_change
     from fieldpact.connectors.chat.delivery import deliver
     from fieldpact.report.notices import notices
     from fieldpact.report.sent_notices import as_json, as_text
 
-    report = judge_change(change)
+    report = judged_change(change).report
     config = report.config
     deliveries = deliver(
         notices(report, link), config.chat, state, teams=config.teams, dry_run=dry_run

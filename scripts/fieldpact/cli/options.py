@@ -23,6 +23,12 @@ config_option = click.option(
     metavar="FILE",
     help="The fieldpact.yml to obey. For a change, name the base's copy.",
 )
+evidence_option = click.option(
+    "--evidence",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The JSON of `fieldpact compare`, whose findings join the report.",
+)
 store_option = click.option(
     "--store",
     type=click.Path(path_type=Path, file_okay=False),
